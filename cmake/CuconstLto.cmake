@@ -1,0 +1,30 @@
+# Finds out at configure time whether the toolkit can do device LTO.
+include_guard(GLOBAL)
+
+function(_cuconst_require_lto)
+  if(CUCONST_LTO_WORKS)
+    return()
+  endif()
+  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/cuconst-lto")
+  file(WRITE "${folder}/probe.cu" "__global__ void probe() {}\n")
+  set(host "")
+  if(CMAKE_CUDA_HOST_COMPILER)
+    set(host -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
+  endif()
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" ${host} ${flags} -arch=sm_80 -dlto -rdc=true -dlink probe.cu
+                  WORKING_DIRECTORY "${folder}"
+                  RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+
+  # The file tells `make test` a mode that it must skip from a build that is broken.
+  file(REMOVE "${CMAKE_BINARY_DIR}/lto-unavailable")
+  if(failed)
+    file(WRITE "${CMAKE_BINARY_DIR}/lto-unavailable" "${log}")
+    message(FATAL_ERROR
+      "${CMAKE_CUDA_COMPILER} cannot do device LTO:\n  ${log}"
+      "The usual cause is that nvlink cannot load nvvm/lib64/libnvvm.so, as in Debian's and "
+      "Ubuntu's packages. The rdc and whole modes do not need it. For lto, use NVIDIA's or "
+      "conda-forge's toolkit; in a project made from the template: make clean test CUCONST_CUDA=13.0")
+  endif()
+  set(CUCONST_LTO_WORKS TRUE CACHE INTERNAL "")
+endfunction()

@@ -1,0 +1,61 @@
+# cuconst_target(<target>)
+#
+# Gives an executable or library the link mode in CUCONST_MODE and the headers.
+# This file has the plain properties. What depends on the whole link is in CuconstProgram.cmake.
+include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/CuconstProgram.cmake")
+
+set(CUCONST_MODE rdc CACHE STRING "How device code is joined: rdc, lto or whole")
+set_property(CACHE CUCONST_MODE PROPERTY STRINGS rdc lto whole)
+
+if(CMAKE_VERSION VERSION_LESS 3.25.2)  # does not know that nvcc has C++20
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+endif()
+
+function(cuconst_target target)
+  _cuconst_register(${target})
+
+  if(CUCONST_MODE STREQUAL "rdc")
+    # nvcc -rdc=true: each file is compiled apart, and nvlink joins them.
+    set_target_properties(${target} PROPERTIES
+      CUDA_SEPARABLE_COMPILATION ON
+      INTERPROCEDURAL_OPTIMIZATION OFF)
+  elseif(CUCONST_MODE STREQUAL "lto")
+    # The same with -dlto: nvlink optimises across the files.
+    set_target_properties(${target} PROPERTIES
+      CUDA_SEPARABLE_COMPILATION ON
+      INTERPROCEDURAL_OPTIMIZATION ON)
+    if(NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION)  # That property also means -flto, unasked for.
+      target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-fno-lto>")
+    endif()
+  elseif(CUCONST_MODE STREQUAL "whole")
+    # No rdc: one generated file includes all the others (CuconstWhole.cmake).
+    set_target_properties(${target} PROPERTIES
+      CUDA_SEPARABLE_COMPILATION OFF
+      INTERPROCEDURAL_OPTIMIZATION OFF)
+  else()
+    message(FATAL_ERROR "CUCONST_MODE is '${CUCONST_MODE}'. It must be rdc, lto or whole.")
+  endif()
+
+  # Each device link has its own copy of the constants, so a static library must not make one.
+  # It leaves that to the executable or shared library that it ends up in.
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "STATIC|OBJECT")
+    set_target_properties(${target} PROPERTIES
+      CUDA_RESOLVE_DEVICE_SYMBOLS OFF
+      POSITION_INDEPENDENT_CODE ON)
+  endif()
+
+  # As target_link_libraries(), which would force its keyword form on the caller.
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "$<BUILD_INTERFACE:cuconst::cuconst>")
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:cuconst::cuconst>")
+  get_target_property(standard ${target} CUDA_STANDARD)
+  if(NOT standard GREATER 20)
+    set_property(TARGET ${target} PROPERTY CUDA_STANDARD 20)
+  endif()
+  foreach(directory IN LISTS CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES)  # for .cpp files
+    target_include_directories(${target} SYSTEM PUBLIC "$<BUILD_INTERFACE:${directory}>")
+  endforeach()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${_CUCONST_NO_HOST_LTO}>")
+endfunction()
