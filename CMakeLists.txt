@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(cuconst VERSION 0.1.0 LANGUAGES CXX)
+
+# Inside another project, this is the kit and nothing more.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(cuconst)
+  return()
+endif()
+
+include(cmake/Toolkit.cmake)
+enable_language(CUDA)
+include(cmake/Defaults.cmake)
+
+add_subdirectory(cuconst)
+add_subdirectory(params)
+add_subdirectory(kernels)
+add_subdirectory(host)
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

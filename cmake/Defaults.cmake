@@ -1,0 +1,39 @@
+# The architectures, build type and warnings of a top-level project.
+# Include it after enable_language(CUDA).
+
+# The user's choice, else this machine's GPU, else a list whose PTX also serves later GPUs.
+if(cuconst_choose_architectures)
+  block()
+    execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE known)
+    string(REPLACE "-real" "" chosen "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
+    foreach(architecture IN LISTS chosen)
+      if(NOT known MATCHES "sm_${architecture}\n")
+        set(chosen "")
+      endif()
+    endforeach()
+    if(NOT chosen)
+      set(chosen 75-real 80-real 90)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${chosen}" CACHE STRING "CUDA architectures" FORCE)
+  endblock()
+endif()
+message(STATUS "CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES}")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+option(CUCONST_WERROR "Treat the project's own warnings as errors" "$ENV{CUCONST_WERROR}")
+add_library(warnings INTERFACE)
+if(NOT MSVC)
+  target_compile_options(warnings INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-unknown-pragmas>"
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>"  # false alarms in g++ 12's std::string
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+  if(CUCONST_WERROR)
+    target_compile_options(warnings INTERFACE
+      "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
+  endif()
+endif()

@@ -1,0 +1,5 @@
+#pragma once
+
+/// Skips the test, with the reason, if there is no GPU. With CUCONST_REQUIRE_GPU=1 in the
+/// environment, fails it instead.
+void require_gpu();

@@ -1,0 +1,23 @@
+# What the build takes from conda-forge when the machine lacks it (cmake/Provision.cmake).
+# `micromamba create -f environment.yml` installs all of it at once.
+name: cuconst
+channels:
+  - conda-forge
+dependencies:
+  # cuda-version pins the rest of this group.
+  - cuda-version=13.0
+  - cuda-nvcc-tools
+  - cuda-nvcc-dev_linux-64
+  - cuda-nvvm-impl
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  - cuda-cuobjdump
+  # Later builds of Catch2 crash or need a newer libstdc++ than g++ 12's.
+  - catch2=3.6.0
+  # Only the cloth sample needs the rest.
+  - cli11=2.5.0
+  - fmt=11.2.0
+  - tomlplusplus=3.3.0
+  - libpng=1.6.44
+  - zlib=1.3.1
+  - libcublas-dev

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace cloth {
+
+/// A file that replaces any earlier one only on commit(). Until then it has a temporary name, which
+/// an exception or an interrupt removes. Every failure throws, with the path and the reason.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view bytes);
+  void close();  // Reports a full disk, so close every file before committing any.
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;  // where links lead
+  std::string temporary_;         // empty for a device or a pipe, which is written directly
+  std::FILE* file_ = nullptr;
+};
+
+}  // namespace cloth

@@ -1,0 +1,9 @@
+add_library(kernels STATIC
+  collision.cu
+  layout.cu
+  measure.cu
+  springs.cu
+  step.cu
+  step_tiles.cu)
+target_link_libraries(kernels PUBLIC params)
+cuconst_target(kernels)

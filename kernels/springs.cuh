@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernels/physics.hpp"
+
+namespace cloth {
+
+/// The force of its springs on particle (i, j).
+__device__ Vec3 force_on(const Particle* particles, int i, int j);
+
+}  // namespace cloth

@@ -1,0 +1,55 @@
+// What the constants hold. SI units, y up.
+#pragma once
+
+#include "params/vec3.hpp"
+
+#include <cstddef>
+
+namespace cloth {
+
+struct Grid {
+  int cols = 128;
+  int rows = 128;
+  float spacing = 0.01f;
+  Vec3 origin{};
+  float particle_mass = 0.001f;
+  std::size_t particle_pitch = 0;  // bytes from one row of an array to the next
+  std::size_t inverse_mass_pitch = 0;
+  friend bool operator==(const Grid&, const Grid&) = default;
+};
+
+struct Material {
+  float stretch = 1000;
+  float shear = 500;
+  float bend = 100;
+  float damping = 0.05f;
+  friend bool operator==(const Material&, const Material&) = default;
+};
+
+struct World {
+  Vec3 gravity{0, -9.81f, 0};
+  float drag = 0.1f;
+  float step = 0;
+  int sphere_count = 0;
+  friend bool operator==(const World&, const World&) = default;
+};
+
+struct Sphere {
+  Vec3 center{};
+  float radius = 0;
+  float friction = 0.5f;
+  friend bool operator==(const Sphere&, const Sphere&) = default;
+};
+
+inline constexpr int max_spheres = 64;
+
+/// A value for each of the constants.
+struct Params {
+  Grid grid;
+  Material material;
+  World world;
+  Sphere spheres[max_spheres];
+  friend bool operator==(const Params&, const Params&) = default;
+};
+
+}  // namespace cloth
