@@ -1,0 +1,3 @@
+#include "params.cuh"
+
+__global__ void multiply(float* value) { *value *= scale; }

@@ -1,0 +1,5 @@
+#include "params.cuh"
+
+#ifdef __CUDACC_RDC__
+__constant__ float scale;
+#endif

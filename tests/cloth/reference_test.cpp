@@ -1,0 +1,128 @@
+// Both devices against the plain double-precision reference.
+#include "reference.hpp"
+#include "devices.hpp"
+
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_floating_point.hpp>
+
+#include <random>
+
+namespace {
+
+using namespace cloth;
+
+// Pins, and 64 spheres of which some overlap, all in the way of the sheet.
+Scene awkward_scene(int cols, int rows) {
+  Scene scene;
+  Params& params = scene.params;
+  const float width = 0.005f * static_cast<float>(cols);
+  const float depth = 0.005f * static_cast<float>(rows);
+  params.grid = {.cols = cols, .rows = rows, .origin = {-width, 0, -depth}};
+  params.world = {.gravity = {1, -9.81f, 2}, .step = 1e-4f, .sphere_count = max_spheres};
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> within(-1, 1);
+  for (Sphere& sphere : params.spheres) {
+    sphere = {{width * within(random), -0.048f, depth * within(random)}, 0.05f, 1 + within(random)};
+  }
+  if (cols * rows > 2) scene.pins = {{0, 0}, {cols - 1, rows / 2}};
+  return scene;
+}
+
+// Shakes every particle, so that every spring pulls and no two are alike.
+void shake(Simulation& simulation, const Scene& scene) {
+  auto particles = particles_of(simulation, scene);
+  std::mt19937 random(2);
+  std::uniform_real_distribution<float> within(-1, 1);
+  for (Particle& p : particles) {
+    p.position = p.position + 0.001f * Vec3{within(random), within(random), within(random)};
+    p.velocity = {within(random), within(random), within(random)};
+  }
+  for (const int2 pin : scene.pins) particles[pin.y * scene.params.grid.cols + pin.x].velocity = {};
+  simulation.write(0, particles);
+}
+
+void compare(Simulation& simulation, const Scene& scene, int steps, double metres, double speed) {
+  Reference reference(scene, particles_of(simulation, scene));
+  for (int n = 0; n < steps; ++n) reference.step();
+  simulation.advance(steps);
+  const auto [position, velocity] = reference.distance_to(particles_of(simulation, scene));
+  CHECK(position <= metres);
+  CHECK(velocity <= speed);
+  CHECK_THAT(simulation.measure().energy(), Catch::Matchers::WithinRel(reference.energy(), 1e-3));
+  CHECK((reference.contacts() > 0) == (scene.params.world.sphere_count > 0));
+}
+
+void compare_at_awkward_sizes(auto start) {
+  const auto [cols, rows] = GENERATE(table<int, int>({{1, 1},
+                                                      {2, 1},
+                                                      {1, 2},
+                                                      {2, 2},
+                                                      {3, 5},
+                                                      {1, 70},
+                                                      {70, 1},
+                                                      {26, 28},
+                                                      {37, 21},
+                                                      {57, 29},
+                                                      {131, 67}}));
+  const bool with_spheres = GENERATE(false, true);
+  CAPTURE(cols, rows, with_spheres);
+  Scene scene = awkward_scene(cols, rows);
+  if (!with_spheres) scene.params.world.sphere_count = 0;
+  const auto simulation = start(scene);
+  shake(*simulation, scene);
+  // A contact that rounding moves by one step changes a velocity a lot, so that run is short.
+  if (with_spheres) {
+    compare(*simulation, scene, 7, 1e-6, 1e-2);
+  } else {
+    compare(*simulation, scene, 7, 1e-6, 1e-3);
+    compare(*simulation, scene, batch_steps + 5, 2e-5, 2e-2);
+  }
+}
+
+TEST_CASE("The CPU step matches the reference at awkward sizes") {
+  compare_at_awkward_sizes(on_cpu);
+}
+
+TEST_CASE("Each GPU step matches the reference at awkward sizes", "[gpu]") {
+  require_gpu();
+  const Tiles tiles = GENERATE(Tiles::none, Tiles::small, Tiles::medium, Tiles::large, Tiles::wide);
+  CAPTURE(tiles);
+  compare_at_awkward_sizes([&](const Scene& scene) { return on_gpu(scene, tiles); });
+}
+
+TEST_CASE("A sheet of many tiles for each multiprocessor matches the reference",
+          "[gpu][unsanitized]") {
+  Scene scene = awkward_scene(1201, 903);
+  scene.params.world.sphere_count = 0;
+  const auto simulation = start_on_gpu(scene);
+  shake(*simulation, scene);
+  compare(*simulation, scene, 9, 1e-5, 1e-2);
+}
+
+ON_EACH_DEVICE(rest, "A sheet starts at rest on its grid") {
+  const Scene scene =
+      parse_scene("sheet = {cols = 35, rows = 6, spacing = 0.5, origin = [1, 2, 3]}", "");
+  const auto simulation = start(scene);
+  const auto particles = particles_of(*simulation, scene);
+  CHECK(particles[0] == Particle{{1, 2, 3}, {}});
+  CHECK(particles[4 * 35 + 33] == Particle{{17.5f, 2, 5}, {}});
+  CHECK(simulation->measure().low == Vec3{1, 2, 3});
+  CHECK(simulation->measure().high == Vec3{18, 2, 5.5f});
+}
+
+ON_EACH_DEVICE(corners, "A spring of no length pulls nothing and a sphere's centre pushes up") {
+  const Scene scene = parse_scene(R"(
+    sheet = {cols = 3, rows = 1, pins = [[2, 0]]}
+    world.gravity = [0, 0, 0]
+    spheres = [{center = [0, 0, 0], radius = 0.25}])",
+                                  "");
+  const auto simulation = start(scene);
+  simulation->write(0, std::vector<Particle>(3));
+  simulation->advance(1);
+  const auto particles = particles_of(*simulation, scene);
+  CHECK(particles[0] == Particle{{0, 0.25f, 0}, {}});
+  CHECK(particles[1] == particles[0]);
+  CHECK(particles[2] == Particle{});  // pinned, though inside
+}
+
+}  // namespace

@@ -1,0 +1,9 @@
+add_executable(constant_tests
+  constants.cu
+  graph_test.cu
+  readers.cu
+  scope_test.cu
+  set_test.cu
+  stress_test.cu)
+target_link_libraries(constant_tests PRIVATE test_support)
+cuconst_test(constant_tests)

@@ -1,0 +1,99 @@
+// Uploads under graph capture.
+#include "constants.cuh"
+
+#include <catch2/generators/catch_generators.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace {
+
+cloth::Graph end_capture(cudaStream_t stream) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t instance = nullptr;
+  check(cudaStreamEndCapture(stream, &graph));
+  check(cudaGraphInstantiate(&instance, graph));
+  check(cudaGraphDestroy(graph));
+  return cloth::Graph(instance);
+}
+
+}  // namespace
+
+TEST_CASE("A graph replays the value that it captured", "[gpu]") {
+  require_gpu();
+  // The scope may open before or after the capture begins, and end before or after it ends.
+  const bool opens_first = GENERATE(false, true);
+  const bool ends_first = GENERATE(false, true);
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, GENERATE(cudaStreamDefault, cudaStreamNonBlocking)));
+  const Stream owner(stream);
+  const Stream other = make_stream();
+  const auto out = make_mapped<float>(2);
+
+  std::optional<cuconst::Scope> scope;
+  if (opens_first) scope.emplace(stream);
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  if (!opens_first) scope.emplace(stream);
+  auto source = std::make_unique<float>(1.0f);
+  scope->set(scale, *source);
+  *source = -1;
+  read_scale<<<1, 1, 0, stream>>>(out.get(), 5);
+  if (ends_first) scope.reset();
+  const cloth::Graph graph = end_capture(stream);
+  scope.reset();
+
+  for (int replay = 0; replay < 2; ++replay) {
+    scale.set(2.0f);
+    scope.emplace(stream);
+    check(cudaGraphLaunch(graph.get(), stream));
+    scope.emplace(other.get());
+    scope->set(scale, 3.0f);
+    read_scale<<<1, 1, 0, other.get()>>>(out.get() + 1);
+    scope.reset();
+    finish();
+    CHECK((out[0] == 1 && out[1] == 3));
+  }
+}
+
+TEST_CASE("Work before a capture in the same scope keeps its value", "[gpu]") {
+  require_gpu();
+  const Stream stream = make_stream();
+  const auto out = make_mapped<float>();
+  {
+    cuconst::Scope scope(stream.get());
+    scope.set(scale, 1.0f);
+    read_scale<<<1, 1, 0, stream.get()>>>(out.get(), 30);
+    read_scale<<<1, 1, 0, stream.get()>>>(out.get());
+    check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal));
+  }
+  end_capture(stream.get());
+  cuconst::Scope next(cudaStreamPerThread);
+  next.set(scale, 2.0f);
+  finish();
+  CHECK(out[0] == 1);
+}
+
+TEST_CASE("The blocking set() under capture names the fix", "[gpu][unsanitized]") {
+  require_gpu();
+  const Stream stream = make_stream();
+  check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal));
+  CHECK_THROWS_WITH(scale.set(1.0f), ContainsSubstring("upload through a cuconst::Scope"));
+  CHECK_THROWS(end_capture(stream.get()));
+}
+
+TEST_CASE("A graph frees its captured value", "[gpu][unsanitized]") {
+  require_gpu();
+  const Stream stream = make_stream();
+  const std::vector values(big.size, 1);
+  const auto make_and_drop = [&](int graphs) {
+    for (int n = 0; n < graphs; ++n) {
+      cuconst::Scope scope(stream.get());
+      const auto graph = cloth::capture(stream.get(), [&] { scope.set(big, values); });
+      check(cudaGraphLaunch(graph.get(), stream.get()));
+      finish();
+    }
+    return resident_megabytes();
+  };
+  const long before = make_and_drop(100);
+  CHECK(make_and_drop(2000) - before < 30);  // A leak would be 114.
+}
