@@ -16,8 +16,12 @@ add_subdirectory(params)
 add_subdirectory(kernels)
 add_subdirectory(host)
 
+add_subdirectory(bench EXCLUDE_FROM_ALL)
+
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/Package.cmake)

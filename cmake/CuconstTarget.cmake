@@ -1,8 +1,9 @@
-# cuconst_target(<target>)
+# cuconst_target(<target> [ALLOW <constant>...])
 #
-# Gives an executable or library the link mode in CUCONST_MODE and the headers.
+# Gives an executable or library the link mode in CUCONST_MODE, the headers and the audit.
 # This file has the plain properties. What depends on the whole link is in CuconstProgram.cmake.
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/CuconstAudit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/CuconstProgram.cmake")
 
 set(CUCONST_MODE rdc CACHE STRING "How device code is joined: rdc, lto or whole")
@@ -14,7 +15,12 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2)  # does not know that nvcc has C++20
 endif()
 
 function(cuconst_target target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" ALLOW)
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "cuconst_target() takes one target, but got ${ARGV}.")
+  endif()
   _cuconst_register(${target})
+  _cuconst_audit_after_linking(${target} ${arg_ALLOW})
 
   if(CUCONST_MODE STREQUAL "rdc")
     # nvcc -rdc=true: each file is compiled apart, and nvlink joins them.

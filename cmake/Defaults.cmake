@@ -27,6 +27,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 option(CUCONST_WERROR "Treat the project's own warnings as errors" "$ENV{CUCONST_WERROR}")
 add_library(warnings INTERFACE)
+add_library(cuconst::warnings ALIAS warnings)
 if(NOT MSVC)
   target_compile_options(warnings INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-unknown-pragmas>"

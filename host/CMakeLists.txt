@@ -27,4 +27,3 @@ target_compile_definitions(cloth PRIVATE
   CLOTH_VERSION="${PROJECT_VERSION}" CLOTH_LINK_MODE="${CUCONST_MODE}")
 set_property(TARGET cloth PROPERTY RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 cuconst_target(cloth)
-install(TARGETS cloth)

@@ -1,0 +1,17 @@
+# find_package(cuconst)
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  set(cuconst_FOUND FALSE)
+  set(cuconst_NOT_FOUND_MESSAGE "cuconst needs CMake 3.25 or later.")
+  return()
+endif()
+cmake_policy(VERSION 3.25)
+
+if(NOT TARGET cuconst::cuconst)
+  include("${CMAKE_CURRENT_LIST_DIR}/cuconstExports.cmake")
+  # cuconst_target() uses them from any folder.
+  set_property(TARGET cuconst::cuconst PROPERTY IMPORTED_GLOBAL TRUE)
+  if(TARGET cuconst::audit)
+    set_property(TARGET cuconst::audit PROPERTY IMPORTED_GLOBAL TRUE)
+  endif()
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/CuconstTarget.cmake")

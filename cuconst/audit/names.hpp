@@ -1,0 +1,21 @@
+// What nvcc's symbol names tell.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace audit {
+
+/// Under rdc, a file's private symbols start with this and the file's ID.
+inline constexpr std::string_view private_prefix = "__nv_static_";
+
+/// The name as the programmer wrote it, so that every private copy gets the same one.
+std::string source_name(std::string_view symbol);
+
+/// The file that a private symbol belongs to, or nothing.
+std::string source_file(std::string_view symbol);
+
+/// String literals, the tables of math functions and the like.
+bool made_by_compiler(std::string_view name);
+
+}  // namespace audit

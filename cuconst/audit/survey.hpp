@@ -1,0 +1,48 @@
+// The constants of some binaries, and what they cost.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace audit {
+
+/// Everything in constant memory that has one name.
+struct Constant {
+  std::uint64_t size = 0;
+  bool awaits_upload = false;            // all zeros, or a Constant<T>'s all ones
+  std::map<std::string, int> copies_on;  // by architecture
+  int folded_copies = 0;                 // that device LTO replaced with their initial value
+  std::set<std::string> sources, binaries;
+
+  [[nodiscard]] int copies() const;
+};
+
+/// One cubin's share of the 64 KB.
+struct Bank {
+  std::string name, architecture;
+  bool linked;  // An rdc object is not, and shares the 64 KB with the others in its link.
+  std::uint64_t used, by_compiler;
+};
+
+class Survey {
+ public:
+  /// Throws, with the reason, unless it could read all of the binary's device code. What it
+  /// could read is kept.
+  void add(const std::filesystem::path& binary, const std::filesystem::path& cuobjdump);
+
+  std::map<std::string, Constant> constants;
+  std::vector<Bank> banks;
+
+ private:
+  void add_cubin(const std::filesystem::path& cubin, const std::string& architecture,
+                 const std::string& binary, const std::string& source, int link,
+                 std::set<std::string>& unseen);
+
+  std::set<std::string> merged_;  // symbols that nvlink will make one, with their architecture
+};
+
+}  // namespace audit

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <cuconst/constant.cuh>
+
+extern __constant__ cuconst::Constant<float> scale;

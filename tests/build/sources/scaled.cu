@@ -1,0 +1,3 @@
+#include "params.cuh"
+
+__device__ float scaled(float value) { return value * *scale; }

@@ -1,0 +1,3 @@
+#include "params.cuh"
+
+void upload(float value) { scale.set(value); }
