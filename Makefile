@@ -1,7 +1,7 @@
 PROGRAM := cloth
 include cmake/presets.mk
 
-.PHONY: test-agreement sanitize
+.PHONY: test-agreement sanitize new bench
 
 # Runs last, as it needs the `cloth` of every mode.
 test: test-agreement
@@ -16,3 +16,13 @@ test-agreement: test-modes
 sanitize:
 	cmake --preset $(MODE)
 	cmake --build --preset $(MODE) --parallel $(JOBS) --target sanitize
+
+# Unexpanded, so that a $ in either stays text.
+unexport NAME DIR
+new: export CUCONST_NEW_NAME := $(value NAME)
+new: export CUCONST_NEW_DIR := $(value DIR)
+new:
+	@cmake -P cmake/New.cmake
+
+bench:
+	bench/run $(ARGS)

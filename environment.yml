@@ -12,6 +12,7 @@ dependencies:
   - cuda-cudart-dev
   - cuda-cudart-static
   - cuda-cuobjdump
+  - libcurand-dev # clangd needs one of its headers
   # Later builds of Catch2 crash or need a newer libstdc++ than g++ 12's.
   - catch2=3.6.0
   # Only the cloth sample needs the rest.

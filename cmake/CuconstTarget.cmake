@@ -61,7 +61,8 @@ function(cuconst_target target)
     set_property(TARGET ${target} PROPERTY CUDA_STANDARD 20)
   endif()
   foreach(directory IN LISTS CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES)  # for .cpp files
-    target_include_directories(${target} SYSTEM PUBLIC "$<BUILD_INTERFACE:${directory}>")
+    target_include_directories(${target} SYSTEM PUBLIC
+      "$<BUILD_INTERFACE:${directory}>" "$<BUILD_INTERFACE:${directory}/cccl>")
   endforeach()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${_CUCONST_NO_HOST_LTO}>")
 endfunction()

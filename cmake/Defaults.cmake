@@ -25,6 +25,11 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+# Spells the include paths in the compile database so that clangd can read them.
+set(CMAKE_INCLUDE_SYSTEM_FLAG_CUDA "-isystem ")
+set(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES OFF)
+list(FILTER CMAKE_CUDA_IMPLICIT_INCLUDE_DIRECTORIES EXCLUDE REGEX "/cccl$")
+
 option(CUCONST_WERROR "Treat the project's own warnings as errors" "$ENV{CUCONST_WERROR}")
 add_library(warnings INTERFACE)
 add_library(cuconst::warnings ALIAS warnings)

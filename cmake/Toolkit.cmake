@@ -20,7 +20,7 @@ block()
     endif()
     if(NOT nvcc)
       cuconst_conda(prefix cuda ${version} cuda-nvcc-tools cuda-nvcc-dev_linux-64 cuda-nvvm-impl
-                    cuda-cudart-dev cuda-cudart-static cuda-cuobjdump)
+                    cuda-cudart-dev cuda-cudart-static cuda-cuobjdump libcurand-dev)
       if(NOT prefix)
         message(FATAL_ERROR "Found no CUDA toolkit. Put its nvcc on the PATH, or install "
                             "micromamba, mamba or conda, with which the build fetches one.")

@@ -71,8 +71,10 @@ inline std::string likely_cause(cudaError_t code) {
              (other.empty() ? "" : ". If it is one: " + other);
     }
     case cudaErrorNoKernelImageForDevice:
-    case cudaErrorInvalidDeviceFunction:
       return wrong_gpu(false);
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorSymbolNotFound:
+      return wrong_gpu(true);
     case cudaErrorInsufficientDriver:
     case cudaErrorUnsupportedPtxVersion:
     case cudaErrorCallRequiresNewerDriver:

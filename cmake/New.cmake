@@ -1,0 +1,57 @@
+# `make new`: writes the starter and the kit into a new folder. The name and the folder come in
+# the environment, so that no shell reads them.
+cmake_minimum_required(VERSION 3.25)
+set(name "$ENV{CUCONST_NEW_NAME}")
+set(folder "$ENV{CUCONST_NEW_DIR}")
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
+
+if(name STREQUAL "" OR folder STREQUAL "")
+  message(FATAL_ERROR "Usage: make new NAME=foo DIR=path")
+endif()
+string(LENGTH "${name}" length)
+if(NOT name MATCHES "^[A-Za-z0-9][A-Za-z0-9_-]*$" OR length GREATER 64)
+  message(FATAL_ERROR "NAME must be at most 64 letters, digits, - and _, and start with a letter or digit.")
+endif()
+set(taken all catch2 catch2withmain clean cmake cmakefiles cuconst cuconst-audit default_target depend
+    edit_cache help host install kernels makefile package package_source params preinstall
+    rebuild_cache test test_main testing tests warnings)
+string(TOLOWER "${name}" lower)
+if(lower IN_LIST taken)
+  message(FATAL_ERROR "The build already uses the name '${name}'. Choose another NAME.")
+endif()
+
+string(REGEX REPLACE "^~/" "$ENV{HOME}/" folder "${folder}")
+cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+if(folder MATCHES "[][;:#$*?\"'`\\\\|<>&=,%]")
+  message(FATAL_ERROR "CMake, make or nvcc cannot build in '${folder}', for its '${CMAKE_MATCH_0}'. Choose another DIR.")
+endif()
+file(GLOB contents "${folder}/*")
+if(contents OR (EXISTS "${folder}" AND NOT IS_DIRECTORY "${folder}"))
+  message(FATAL_ERROR "'${folder}' exists and is not an empty folder. Choose another DIR.")
+endif()
+foreach(source cmake cuconst)
+  string(FIND "${folder}/" "${root}/${source}/" at)
+  if(at EQUAL 0)
+    message(FATAL_ERROR "DIR cannot be inside ${source}/, which is copied into it.")
+  endif()
+endforeach()
+
+file(COPY "${root}/cmake/starter/" "${root}/cuconst" "${root}/CMakePresets.json" "${root}/.clangd"
+          "${root}/.clang-format" DESTINATION "${folder}")
+file(COPY "${root}/cmake" DESTINATION "${folder}"
+     REGEX "/cmake/(starter|New\\.cmake|Package\\.cmake|cuconstConfig\\.cmake)$" EXCLUDE)
+file(COPY "${root}/.github/workflows/test.yml" DESTINATION "${folder}/.github/workflows")
+file(COPY "${root}/LICENSE" DESTINATION "${folder}/cuconst")
+
+# These two end with lines that only the sample needs.
+foreach(file environment.yml .gitignore)
+  file(READ "${root}/${file}" text)
+  string(REGEX REPLACE " *# Only the cloth.*" "" text "${text}")
+  file(WRITE "${folder}/${file}" "${text}")
+endforeach()
+foreach(file CMakeLists.txt Makefile README.md host/CMakeLists.txt)
+  file(READ "${folder}/${file}" text)
+  string(REPLACE starter "${name}" text "${text}")
+  file(WRITE "${folder}/${file}" "${text}")
+endforeach()
+message("Wrote ${folder}. There, `make run` and `make test` do the rest.")

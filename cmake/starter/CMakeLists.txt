@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(starter LANGUAGES CXX)
+
+include(cmake/Toolkit.cmake)
+enable_language(CUDA)
+include(cmake/Defaults.cmake)
+
+add_subdirectory(cuconst)
+add_subdirectory(params)
+add_subdirectory(kernels)
+add_subdirectory(host)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,2 @@
+PROGRAM := starter
+include cmake/presets.mk

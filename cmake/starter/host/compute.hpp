@@ -1,0 +1,7 @@
+#pragma once
+
+#include "params/params.cuh"
+
+#include <vector>
+
+std::vector<float> compute(const Params& values);
