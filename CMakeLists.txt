@@ -16,7 +16,7 @@ add_subdirectory(params)
 add_subdirectory(kernels)
 add_subdirectory(host)
 
-add_subdirectory(bench EXCLUDE_FROM_ALL)
+add_subdirectory(bench)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

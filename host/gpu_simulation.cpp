@@ -24,7 +24,9 @@ class GpuSimulation final : public Simulation {
     particles_ = make_pitched<Particle>(grid.cols, grid.rows, grid.particle_pitch, stream());
     spare_ = make_pitched<Particle>(grid.cols, grid.rows, grid.particle_pitch, stream());
     inverse_mass_ = make_pitched<float>(grid.cols, grid.rows, grid.inverse_mass_pitch, stream());
-    sheet_ = {particles_.get(), spare_.get(), inverse_mass_.get(), grid.cols, grid.rows};
+    progress_ = make_array<unsigned>(grid.rows, stream());
+    sheet_ = {particles_.get(), spare_.get(), inverse_mass_.get(),
+              grid.cols,        grid.rows,    progress_.get()};
     tiles_ = tiles.value_or(fastest_tiles(sheet_));
 
     // A graph holds its kernels' pointers, so there is one for each way round of the two arrays.
@@ -104,6 +106,7 @@ class GpuSimulation final : public Simulation {
   Stream stream_ = make_stream();
   DeviceArray<Particle> particles_, spare_;
   DeviceArray<float> inverse_mass_;
+  DeviceArray<unsigned> progress_;
   DeviceArray<Measurement> parts_ = make_array<Measurement>(measure_parts, stream());
   Sheet sheet_{};
   Tiles tiles_{};

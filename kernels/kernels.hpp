@@ -15,7 +15,8 @@ struct Sheet {
   Particle* particles;
   Particle* spare;  // A step writes here, and swaps the two.
   float* inverse_mass;
-  int cols, rows;  // for sizing launches
+  int cols, rows;                // for sizing launches
+  unsigned* progress = nullptr;  // a counter for each row, which only step_tiles() needs
 };
 
 /// layout.cu: puts the sheet at rest. `pins` is in device memory.
@@ -26,7 +27,7 @@ void step(Sheet& sheet, cudaStream_t stream);
 
 /// step_tiles.cu: the same physics, several steps to a launch. step() takes any that are left over,
 /// and with Tiles::none all of them. Every choice is right for every sheet.
-enum class Tiles { none, small, medium, large, wide };
+enum class Tiles { none, small, medium, large, huge };
 void step_tiles(Sheet& sheet, int steps, Tiles tiles, cudaStream_t stream);
 Tiles fastest_tiles(const Sheet& sheet);
 

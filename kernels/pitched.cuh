@@ -14,7 +14,7 @@ template <class T>
 __device__ T* row(T* array, std::size_t pitch, int j) {
   using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
   return reinterpret_cast<T*>(reinterpret_cast<Byte*>(array) +
-                              static_cast<std::ptrdiff_t>(pitch) * j);
+                              std::ptrdiff_t{static_cast<int>(pitch)} * j);
 }
 
 template <class P>

@@ -3,12 +3,12 @@
 #include "kernels/collision.cuh"
 #include "kernels/echo.cuh"
 #include "kernels/kernels.hpp"
+#include "kernels/relay.cuh"
 #include "kernels/tile.cuh"
 #include "params/params.cuh"
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <utility>
 
 namespace cloth {
@@ -21,21 +21,23 @@ __device__ Vec3 from_left(Vec3 v, int lanes) {
           __shfl_up_sync(all_lanes, v.z, lanes)};
 }
 
-// The force on tile[y][x], which is particle (i, j). A lane works out only the springs whose left
-// end is in its column, and hands the other end's share to the lanes on its right. Each spring is
-// spelt alike wherever it comes up, so the compiler computes it once for the whole strip.
+// The force on tile[y + n][x], in column i of the sheet. Bit r + 2 of `real_rows` says whether row
+// y + r is on the sheet. A lane works out only the springs whose left end is in its column, and
+// hands the other end's share to the lanes on its right. Each spring is spelt alike wherever it
+// comes up, so the compiler computes it once for the whole strip.
 template <class Tile>
-__device__ __forceinline__ Vec3 force_in(const Tile& tile, int x, int y, int i, int j) {
+__device__ __forceinline__ Vec3 force_in(const Tile& tile, int x, int y, int n, int i,
+                                         unsigned real_rows) {
   Vec3 on_column[3]{};  // x, x + 1 and x + 2
   for_each_spring(*material, grid->spacing, [&](int di, int dj, float stiffness, float rest) {
-    const auto spring_from = [&](int row) {
-      const bool exists = below(i, max(grid->cols - di, 0)) &
-                          below(j + row + min(dj, 0), max(grid->rows - abs(dj), 0));
-      return pull(tile[y + row][x], tile[y + row + dj][x + di], stiffness, rest, material->damping,
-                  exists);
+    const unsigned both_rows = real_rows & (dj < 0 ? real_rows << -dj : real_rows >> dj);
+    const unsigned real = i >= 0 && i + di < grid->cols ? both_rows : 0;
+    const auto spring_from = [&](int r) {
+      return pull(tile[y + r][x], tile[y + r + dj][x + di], stiffness, rest, material->damping,
+                  (real >> (r + 2) & 1) != 0);
     };
-    on_column[0] = on_column[0] + spring_from(0);
-    on_column[di] = on_column[di] - spring_from(-dj);
+    on_column[0] = on_column[0] + spring_from(n);
+    on_column[di] = on_column[di] - spring_from(n - dj);
   });
   return on_column[0] + from_left(on_column[1], 1) + from_left(on_column[2], 2);
 }
@@ -63,7 +65,8 @@ __device__ __forceinline__ void collide_strip(Particle (&strip)[N],
 }
 
 template <class T>
-__global__ void __launch_bounds__(T::threads, T::resident) step_tiles_kernel(Sheet sheet) {
+__global__ void __launch_bounds__(T::threads, T::resident)
+    step_tiles_kernel(Sheet sheet, Relay relay) {
   extern __shared__ float4 shared[];
   auto& tile = *reinterpret_cast<typename T::Tile*>(shared);
   const int2 corner{static_cast<int>(blockIdx.x) * T::kept_cols - T::rim,
@@ -75,10 +78,10 @@ __global__ void __launch_bounds__(T::threads, T::resident) step_tiles_kernel(She
   const int y = 2 + team / T::teams * T::strip;
   const int i = corner.x + x;
   const int j = corner.y + y;
+  const unsigned real_rows =
+      ((1U << min(max(grid->rows - j + 2, 0), 31)) - 1) & (~0U << max(2 - j, 0));
 
-#if __CUDA_ARCH__ >= 900
-  cudaGridDependencySynchronize();  // This launch may have begun before the last one ended.
-#endif
+  relay.wait<T::by_rows>();
   start_loading<T>(tile, sheet.particles, corner);
   float inverse_mass[T::strip];
 #pragma unroll
@@ -97,8 +100,8 @@ __global__ void __launch_bounds__(T::threads, T::resident) step_tiles_kernel(She
     if (needed) {
 #pragma unroll
       for (int n = 0; n < T::strip; ++n) {
-        strip[n] =
-            integrate(tile[y + n][x], force_in(tile, x, y + n, i, j + n), inverse_mass[n], *world);
+        strip[n] = integrate(tile[y + n][x], force_in(tile, x, y, n, i, real_rows), inverse_mass[n],
+                             *world);
       }
       collide_strip(strip, inverse_mass);
     }
@@ -110,19 +113,19 @@ __global__ void __launch_bounds__(T::threads, T::resident) step_tiles_kernel(She
     __syncthreads();
   }
 
-#if __CUDA_ARCH__ >= 900
-  cudaTriggerProgrammaticLaunchCompletion();
-#endif
+  if (!T::by_rows) Relay::let_next_begin();
   store<T>(tile, sheet.spare, corner);
+  if (T::by_rows) relay.count_block();
 }
 
 struct Choice {
   Tiles tiles;
-  void (*kernel)(Sheet);
+  void (*kernel)(Sheet, Relay);
   dim3 kept;
   unsigned threads;
   int bytes, steps;
-  float launch_us, block_us;  // a launch, and each further block on a multiprocessor, on an H100
+  bool by_rows;
+  float launch_us, block_us;  // a launch, and each block on a multiprocessor, on an H100
 };
 
 template <class T>
@@ -133,16 +136,18 @@ constexpr Choice choice(Tiles tiles, float launch_us, float block_us) {
           T::threads,
           sizeof(typename T::Tile),
           T::steps,
+          T::by_rows,
           launch_us,
           block_us};
 }
 
-const Choice choices[] = {
-    {Tiles::none, nullptr, particle_block, 0, 0, 1, 2.4f, 0.39f},
-    choice<Tiling<16, 1, 16, 1, 3, 1>>(Tiles::small, 2.1f, 1.17f),
-    choice<Tiling<32, 1, 32, 2, 3, 1>>(Tiles::medium, 2.3f, 5.0f),
-    choice<Tiling<32, 1, 32, 8, 2, 4>>(Tiles::large, 5.7f, 2.94f),
-    choice<Tiling<32, 2, 32, 8, 2, 2>>(Tiles::wide, 8.7f, 5.76f),
+// In the order of Tiles.
+constexpr Choice choices[] = {
+    {Tiles::none, nullptr, particle_block, 0, 0, 1, false, 2.4f, 0.39f},
+    choice<Tiling<16, 1, 16, 1, 3, 1>>(Tiles::small, 2.2f, 1.34f),
+    choice<Tiling<32, 1, 32, 2, 3, 1>>(Tiles::medium, 1.7f, 6.1f),
+    choice<Tiling<32, 1, 32, 4, 2, 2>>(Tiles::large, 9.0f, 3.7f),
+    choice<Tiling<32, 2, 36, 9, 2, 2>>(Tiles::huge, 16.5f, 6.85f),
 };
 
 void launch_tiles(Sheet& sheet, int launches, const Choice& use, cudaStream_t stream) {
@@ -150,18 +155,19 @@ void launch_tiles(Sheet& sheet, int launches, const Choice& use, cudaStream_t st
       cudaFuncSetAttribute(use.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, use.bytes));
   cudaFuncAttributes compiled{};
   cuconst::check(cudaFuncGetAttributes(&compiled, use.kernel));
-  // Launches may overlap only if the kernel was compiled with the wait that makes it safe.
-  cudaLaunchAttribute overlap{};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{blocks_over(sheet.cols, sheet.rows, use.kept),
-                                  use.threads,
-                                  static_cast<std::size_t>(use.bytes),
-                                  stream,
-                                  &overlap,
-                                  compiled.ptxVersion >= 90 ? 1U : 0U};
-  for (int n = 0; n < launches; ++n) {
-    cuconst::check(cudaLaunchKernelEx(&config, use.kernel, sheet));
+  const bool overlap = compiled.ptxVersion >= 90;  // Older code lacks the Relay's waits.
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const dim3 blocks = blocks_over(sheet.cols, sheet.rows, use.kept);
+  const cudaLaunchConfig_t config{blocks, use.threads, static_cast<std::size_t>(use.bytes),
+                                  stream, &early,      overlap ? 1U : 0U};
+
+  Relay relay{sheet.progress, 0};
+  if (use.by_rows)
+    cuconst::check(cudaMemsetAsync(sheet.progress, 0, blocks.y * sizeof(unsigned), stream));
+  for (; relay.launch < launches; ++relay.launch) {
+    cuconst::check(cudaLaunchKernelEx(&config, use.kernel, sheet, relay));
     std::swap(sheet.particles, sheet.spare);
   }
 }
@@ -186,8 +192,10 @@ Tiles fastest_tiles(const Sheet& sheet) {
   const auto step_us = [&](const Choice& use) {
     const dim3 blocks = blocks_over(sheet.cols, sheet.rows, use.kept);
     const float each =
-        std::ceil(static_cast<float>(blocks.x * blocks.y) / static_cast<float>(multiprocessors));
-    return (use.launch_us + each * use.block_us) / static_cast<float>(use.steps);
+        static_cast<float>(blocks.x * blocks.y) / static_cast<float>(multiprocessors);
+    const float launch = use.by_rows ? std::max(use.launch_us, each * use.block_us)
+                                     : use.launch_us + std::ceil(each) * use.block_us;
+    return launch / static_cast<float>(use.steps);
   };
   return std::min_element(std::begin(choices), std::end(choices),
                           [&](auto& a, auto& b) { return step_us(a) < step_us(b); })

@@ -7,7 +7,7 @@ import taichi as ti
 
 from .scene import BATCH, DAMPING, DRAG, FRICTION, GRAVITY, SPACING, SPRINGS, STEP, Running, Scene
 
-FORMS = ["soa rows", "soa tiles", "aos rows", "aos tiles"]
+Field = ti.template()
 UNROLL = 10  # steps a call; each is compiled apart
 
 
@@ -30,7 +30,8 @@ def start(scene: Scene, form: str, device: str) -> Running:
     tile_cols, tile_rows = (32, 4) if "tiles" in form else (cols, 1)
     across, down = -(-cols // tile_cols), -(-rows // tile_rows)
 
-    def move(x: ti.template(), v: ti.template(), to_x: ti.template(), to_v: ti.template(), n: int):
+    @ti.func
+    def move(x: Field, v: Field, to_x: Field, to_v: Field, n: int):
         tile = n // (tile_cols * tile_rows)
         i = tile % across * tile_cols + n % tile_cols
         j = tile // across * tile_rows + n // tile_cols % tile_rows
@@ -56,23 +57,21 @@ def start(scene: Scene, form: str, device: str) -> Running:
                             u *= ti.max(0.0, 1 + FRICTION * into * ti.rsqrt(u.dot(u) + 1e-30))
             to_x[j, i], to_v[j, i] = p, u
 
-    move_one = ti.func(move)
     threads = across * down * tile_cols * tile_rows
 
+    @ti.kernel
     def steps():
         for _ in ti.static(range(UNROLL // 2)):
             ti.loop_config(block_dim=128)
             for n in range(threads):
-                move_one(x0, v0, x1, v1, n)
+                move(x0, v0, x1, v1, n)
             ti.loop_config(block_dim=128)
             for n in range(threads):
-                move_one(x1, v1, x0, v0, n)
-
-    kernel = ti.kernel(steps)
+                move(x1, v1, x0, v0, n)
 
     def advance(batches: int) -> None:
         for _ in range(batches * BATCH // UNROLL):
-            kernel()
+            steps()
         ti.sync()
 
     return Running(advance, lambda: np.moveaxis(x0.to_numpy(), -1, 0))

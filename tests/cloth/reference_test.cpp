@@ -85,7 +85,7 @@ TEST_CASE("The CPU step matches the reference at awkward sizes") {
 
 TEST_CASE("Each GPU step matches the reference at awkward sizes", "[gpu]") {
   require_gpu();
-  const Tiles tiles = GENERATE(Tiles::none, Tiles::small, Tiles::medium, Tiles::large, Tiles::wide);
+  const Tiles tiles = GENERATE(Tiles::none, Tiles::small, Tiles::medium, Tiles::large, Tiles::huge);
   CAPTURE(tiles);
   compare_at_awkward_sizes([&](const Scene& scene) { return on_gpu(scene, tiles); });
 }
@@ -97,6 +97,20 @@ TEST_CASE("A sheet of many tiles for each multiprocessor matches the reference",
   const auto simulation = start_on_gpu(scene);
   shake(*simulation, scene);
   compare(*simulation, scene, 9, 1e-5, 1e-2);
+}
+
+TEST_CASE("Launches that overlap give the same bits as launches that do not",
+          "[gpu][unsanitized]") {
+  require_gpu();
+  const Tiles tiles = GENERATE(Tiles::small, Tiles::medium, Tiles::large, Tiles::huge);
+  const Scene scene = awkward_scene(1201, 903);
+  const auto run = [&](int steps_at_once) {
+    const auto simulation = on_gpu(scene, tiles);
+    shake(*simulation, scene);
+    for (int n = 0; n < 2 * batch_steps; n += steps_at_once) simulation->advance(steps_at_once);
+    return particles_of(*simulation, scene);
+  };
+  CHECK((run(2 * batch_steps) == run(tiles < Tiles::large ? 3 : 2)));
 }
 
 ON_EACH_DEVICE(rest, "A sheet starts at rest on its grid") {

@@ -1,0 +1,101 @@
+"""Runs the benchmark scene in each link mode and beside the peers, and prints the table."""
+
+import argparse
+import json
+import math
+import statistics
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from measure import Timing, time_mode, time_peer
+from peers import FORMS
+from peers.scene import Scene
+
+SCENES = (
+    "64x64 256x256 1024x1024 4096x4096 131x97 1999x1501 16384x16 24x10000 256x256x64 1024x1024x64"
+)
+TOLERANCE = 2e-4  # metres, when the sheet has fallen by 0.018
+
+Table = dict[Scene, dict[str, Timing]]
+
+
+def median(timing: Timing) -> float:
+    return statistics.median(timing.samples)
+
+
+def scene_named(name: str) -> Scene:
+    scene = Scene(*map(int, name.split("x")))
+    if math.isqrt(scene.spheres) ** 2 != scene.spheres:
+        raise ValueError("the spheres stand in a square")
+    return scene
+
+
+def distance(a: Timing, b: Timing) -> float:
+    return float(np.abs(np.array(a.probes) - np.array(b.probes)).max())
+
+
+def cell(timing: Timing | None) -> str:
+    if timing is None:
+        return "none"
+    spread = (max(timing.samples) - min(timing.samples)) / 2 / median(timing)
+    return f"{median(timing):.{2 if median(timing) < 10 else 1}f} ±{spread:.0%}"
+
+
+def print_table(table: Table, modes: list[str], peers: list[str]) -> None:
+    heads = ["cols x rows x spheres", *modes, *peers, f"best peer / {modes[-1]}"]
+    print(f"\n| {' | '.join(heads)} |\n|{' --- |' * len(heads)}")
+    for scene, row in table.items():
+        best = min((median(row[peer]) for peer in peers if peer in row), default=math.nan)
+        cells = " | ".join(cell(row.get(name)) for name in modes + peers)
+        print(f"| {scene} | {cells} | {best / median(row[modes[-1]]):.2f} |")
+    largest = max(table, key=lambda scene: scene.cols * scene.rows)
+    for mode in modes:
+        timing = table[largest][mode]
+        print(f"{mode} on {timing.device}", end="")
+        if timing.bandwidth:
+            share = 52e6 * largest.cols * largest.rows / median(timing) / timing.bandwidth
+            print(f": 52 bytes a particle a step at {largest} is {share:.0%}", end="")
+            print(f" of the copy bandwidth, {timing.bandwidth / 1e9:.0f} GB/s", end="")
+        print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=["gpu", "cpu"], default="gpu")
+    parser.add_argument("--modes", nargs="+", default=["rdc", "lto", "whole"])
+    parser.add_argument("--peers", nargs="*", choices=FORMS, default=list(FORMS))
+    scenes = [scene_named(name) for name in SCENES.split()]
+    parser.add_argument("--scenes", nargs="+", type=scene_named, default=scenes)
+    parser.add_argument("--patience", type=float, default=1800, help="seconds for compiling")
+    parser.add_argument("--save", type=Path, help="a file of the medians, for plot.py")
+    args = parser.parse_args()
+
+    table: Table = {scene: {} for scene in args.scenes}
+    distances = []
+
+    def enter(scene: Scene, name: str, form: str, timing: Timing) -> None:
+        row = table[scene]
+        distances.append(distance(timing, row.get(args.modes[0], timing)))
+        print(f"{scene} {name} {form}: {cell(timing)}, off by {distances[-1]:.0e} m", flush=True)
+        row[name] = min(timing, row.get(name, timing), key=median)
+
+    for mode in args.modes:
+        for scene, timing in time_mode(mode, args.scenes, args.device).items():
+            enter(scene, mode, "", timing)
+    for peer in args.peers:
+        timings = time_peer(peer, args.scenes, args.device, args.patience)
+        for (scene, form), timing in timings.items():
+            enter(scene, peer, form, timing)
+
+    if not all(each <= TOLERANCE for each in distances):
+        sys.exit("They do not all compute the same cloth.")
+    print_table(table, args.modes, args.peers)
+    if args.save:
+        medians = {str(s): {name: median(t) for name, t in row.items()} for s, row in table.items()}
+        args.save.write_text(json.dumps(medians))
+
+
+if __name__ == "__main__":
+    main()
