@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdio>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace {
@@ -28,9 +29,12 @@ __global__ void from_argument(const __grid_constant__ Floats<N> argument) {
   sink = argument.at[0];
 }
 
+std::optional<cuconst::Scope> long_scope;
+
 struct Way {
   const char* name;
   std::function<void()> run;
+  cudaStream_t held = nullptr;       // If set, one scope on it spans all the repeats.
   std::vector<double> samples = {};  // NOLINT(readability-redundant-member-init)
 };
 
@@ -41,7 +45,9 @@ void report(std::size_t bytes, std::vector<Way>& ways) {
   for (int round = 0; round < rounds; ++round) {
     for (Way& way : ways) {
       const auto start = std::chrono::steady_clock::now();
+      if (way.held != nullptr) long_scope.emplace(way.held);
       for (int n = 0; n < repeats; ++n) way.run();
+      long_scope.reset();
       check(cudaGetLastError());
       check(cudaDeviceSynchronize());
       const std::chrono::duration<double, std::micro> time =
@@ -75,7 +81,13 @@ void bench(cudaStream_t stream) {
                                        stream));
          launch();
        }},
-      {"Scope::set", [&] { in_scope(source.at); }},
+      {"Scope::set, one scope for the loop",
+       [&] {
+         long_scope->set(values, 0, source.at);
+         launch();
+       },
+       stream},
+      {"Scope::set, a scope each time", [&] { in_scope(source.at); }},
       {"Scope::set, from the device", [&] { in_scope(cuconst::on_device(on_gpu.get(), N)); }},
       {"Scope::set, replayed in a graph",
        [&] {

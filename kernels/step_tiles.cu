@@ -146,7 +146,7 @@ constexpr Choice choices[] = {
     {Tiles::none, nullptr, particle_block, 0, 0, 1, false, 2.4f, 0.39f},
     choice<Tiling<16, 1, 16, 1, 3, 1>>(Tiles::small, 2.2f, 1.34f),
     choice<Tiling<32, 1, 32, 2, 3, 1>>(Tiles::medium, 1.7f, 6.1f),
-    choice<Tiling<32, 1, 32, 4, 2, 2>>(Tiles::large, 9.0f, 3.7f),
+    choice<Tiling<32, 1, 20, 5, 2, 4>>(Tiles::large, 9.5f, 2.1f),
     choice<Tiling<32, 2, 36, 9, 2, 2>>(Tiles::huge, 16.5f, 6.85f),
 };
 

@@ -6,4 +6,5 @@ FORMS = {
     "jax": arrays.FORMS,
     "torch": arrays.FORMS,
     "taichi": ["soa rows", "aos rows", "aos tiles"],  # the fields' layout, and the blocks' shape
+    "warp": ["rows", "tiles"],
 }
