@@ -5,6 +5,7 @@
 #include "params/types.hpp"
 
 #include <cmath>
+#include <numbers>
 
 namespace cloth {
 
@@ -45,7 +46,7 @@ __host__ __device__ inline bool on_sheet(const Grid& grid, int i, int j) {
 template <class Visit>
 __host__ __device__ __forceinline__ void for_each_spring(const Material& material, float spacing,
                                                          Visit visit) {
-  const float diagonal = 1.41421356f * spacing;
+  const float diagonal = std::numbers::sqrt2_v<float> * spacing;
   visit(1, 0, material.stretch, spacing);
   visit(0, 1, material.stretch, spacing);
   visit(1, 1, material.shear, diagonal);

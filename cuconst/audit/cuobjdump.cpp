@@ -42,8 +42,8 @@ void copy_out(const fs::path& binary, const Fatbin& fatbin, const fs::path& to) 
 bool extract(const fs::path& cuobjdump, const fs::path& folder) {
   const pid_t child = fork();
   if (child == 0) {
-    if (chdir(folder.c_str()) == 0) {
-      const int log = creat("log", 0600);
+    const int log = chdir(folder.c_str()) == 0 ? creat("log", 0600) : -1;
+    if (log >= 0) {
       dup2(log, STDOUT_FILENO);
       dup2(log, STDERR_FILENO);
       execl(cuobjdump.c_str(), "cuobjdump", "--extract-elf", "all", "input.fatbin", nullptr);

@@ -1,7 +1,7 @@
 // cuconst-audit on binaries that were built without the kit.
 #include "nvcc.hpp"
 
-#include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_adapters.hpp>
 
 namespace {
 
@@ -35,10 +35,13 @@ constexpr const char* private_x = "static __constant__ float x;";
 
 TEST_CASE("The audit catches each silent declaration even when stripped") {
   // Four without rdc, which is what the whole mode checks here, and three with it or with LTO.
-  const std::string header =
-      GENERATE("__constant__ float x;", private_x, "namespace { __constant__ float x; }",
-               "__constant__ const float x = 0;");
-  if (link_mode != "whole" && header == "__constant__ float x;") return;  // nvlink refuses it.
+  const std::string header = GENERATE(filter(
+      [](const std::string& text) {
+        return link_mode == "whole" || text != "__constant__ float x;";
+      },
+      values<std::string>({"__constant__ float x;", private_x,
+                           "namespace { __constant__ float x; }",
+                           "__constant__ const float x = 0;"})));
   CAPTURE(header);
   const Binary binary(header);
   binary.succeed((link_mode == "whole" ? bare_nvcc("") : nvcc("")) +

@@ -43,8 +43,8 @@ class Project : public Folder {
   }
 
   /// Builds, checks that there is one copy of the constant, and runs it where there is a GPU.
-  std::string works(const std::string& options = "", const std::string& device_code = "app")
-      const {  // NOLINT(modernize-use-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
+  std::string works(const std::string& options = "", const std::string& device_code = "app") const {
     const std::string log = succeed(build(options));
     CHECK_THAT(succeed("kit/bin/cuconst-audit build/" + device_code),
                ContainsSubstring(" 4 1 scale "));

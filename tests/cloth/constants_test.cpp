@@ -20,8 +20,8 @@ Params numbered(int seed) {
                  next(),
                  {next(), next(), next()},
                  next(),
-                 std::size_t(++seed),
-                 std::size_t(++seed)},
+                 static_cast<std::size_t>(++seed),
+                 static_cast<std::size_t>(++seed)},
                 {next(), next(), next(), next()},
                 {{next(), next(), next()}, next(), next(), ++seed},
                 {}};

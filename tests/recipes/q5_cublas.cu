@@ -62,7 +62,10 @@ TEST_CASE("Q5: a constant scales a pitched cublasDgeam transpose", "[gpu][unsani
   check(cudaMemcpy2D(host.data(), m * sizeof(double), c.get(), c_pitch, m * sizeof(double), n,
                      cudaMemcpyDefault));
   int wrong = 0;
-  for (int k = 0; k < m * n; ++k) wrong += host[k] == (2 + 3 * 2) * (k % m * n + k / m) ? 0 : 1;
+  for (int k = 0; k < m * n; ++k) {
+    const int transposed = k % m * n + k / m;
+    wrong += host[k] == (2 + 3 * 2) * transposed ? 0 : 1;
+  }
   CHECK(wrong == 0);
   CHECK(leading_dimension(a_pitch) >= n);
   CHECK_THROWS(leading_dimension(a_pitch + 4));

@@ -37,7 +37,7 @@ template <class State>
 State& state_of(int device) {
   static std::mutex mutex;
   static std::map<int, State> states;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   return states[device];
 }
 
