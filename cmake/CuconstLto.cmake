@@ -1,6 +1,15 @@
-# Finds out at configure time whether the toolkit can do device LTO.
+# What device LTO needs besides its property.
 include_guard(GLOBAL)
 
+# INTERPROCEDURAL_OPTIMIZATION_RELEASE and its like would override the link mode.
+function(_cuconst_same_ipo_in_each_configuration target)
+  foreach(configuration IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+    string(TOUPPER ${configuration} configuration)
+    set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION_${configuration})
+  endforeach()
+endfunction()
+
+# Finds out at configure time whether the toolkit can do it.
 function(_cuconst_require_lto)
   if(CUCONST_LTO_WORKS)
     return()

@@ -19,6 +19,7 @@ function(_cuconst_compile_whole program modules)
   set_target_properties(${whole} PROPERTIES
     CUDA_ARCHITECTURES "${architectures}" CUDA_STANDARD 20 CUDA_SEPARABLE_COMPILATION OFF
     INTERPROCEDURAL_OPTIMIZATION OFF POSITION_INDEPENDENT_CODE ON EXCLUDE_FROM_ALL ON)
+  _cuconst_same_ipo_in_each_configuration(${whole})
   target_sources(${program} PRIVATE "$<TARGET_OBJECTS:${whole}>")
 
   # The one file needs the settings of every module, private ones too.
@@ -45,6 +46,13 @@ endfunction()
 # Settings that one translation unit cannot honour. Adds to the caller's `defined`.
 function(_cuconst_refuse_lost_settings module sources)
   set(advice "In whole mode all .cu files are compiled as one.")
+  get_property(folder TARGET ${module} PROPERTY SOURCE_DIR)
+  get_directory_property(folder_flags DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_FLAGS)
+  get_property(flags TARGET ${module} PROPERTY COMPILE_FLAGS)
+  if(flags OR NOT "${folder_flags}" STREQUAL "${CMAKE_CUDA_FLAGS}")
+    message(FATAL_ERROR "${module} has COMPILE_FLAGS or CMAKE_CUDA_FLAGS of its own. ${advice} "
+                        "Give them with target_compile_options(), or use rdc or lto.")
+  endif()
   foreach(source IN LISTS sources)
     foreach(setting COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FLAGS)
       get_property(value SOURCE "${source}" TARGET_DIRECTORY ${module} PROPERTY ${setting})
@@ -67,6 +75,7 @@ function(_cuconst_refuse_lost_settings module sources)
 endfunction()
 
 function(_cuconst_hand_over_sources modules unlinked)
+  set(compiled "")
   # A library that goes into no program here holds the one file itself.
   foreach(library IN LISTS unlinked)
     _cuconst_linked(inside shared ${library})
@@ -76,6 +85,14 @@ function(_cuconst_hand_over_sources modules unlinked)
   foreach(library IN LISTS unlinked)
     _cuconst_linked(inside shared ${library})
     _cuconst_ours(parts ${inside})
+    _cuconst_cuda_sources(sources ${parts})
+    foreach(source IN LISTS sources)
+      if(source IN_LIST compiled)
+        message(FATAL_ERROR "In whole mode ${library} and another library would each hold a copy of "
+                            "${source}. Link both into one target, or use rdc or lto.")
+      endif()
+    endforeach()
+    list(APPEND compiled ${sources})
     _cuconst_compile_whole(${library} "${parts}")
   endforeach()
 
@@ -88,7 +105,10 @@ function(_cuconst_hand_over_sources modules unlinked)
     set(kept "${empty}")
     foreach(source IN LISTS sources)
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${source_dir}" NORMALIZE OUTPUT_VARIABLE file)
-      if(NOT file IN_LIST taken AND NOT source MATCHES "\\.cu$")
+      if(source MATCHES "[<>]" AND source MATCHES "\\.cu(>|$)")
+        message(FATAL_ERROR "whole mode cannot tell which .cu files of ${module} a generator "
+                            "expression selects. Choose them with if(), or use rdc or lto.")
+      elseif(NOT file IN_LIST taken AND NOT source MATCHES "\\.cu$")
         list(APPEND kept "${source}")
       endif()
     endforeach()

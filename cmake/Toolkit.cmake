@@ -6,7 +6,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/Provision.cmake")
 set(CUCONST_CUDA "$ENV{CUCONST_CUDA}" CACHE STRING
     "A version, such as 13.0, of conda-forge's toolkit to use in place of the machine's own")
 if(NOT "$ENV{CUCONST_CUDA}" STREQUAL "" AND NOT CUCONST_CUDA STREQUAL "$ENV{CUCONST_CUDA}")
-  message(FATAL_ERROR "${CMAKE_BINARY_DIR} was set up with another toolkit. Run `make clean`.")
+  message(FATAL_ERROR "${CMAKE_BINARY_DIR} was set up with another toolkit. Remove it, or run `make clean`.")
 endif()
 
 block()

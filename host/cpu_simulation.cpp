@@ -7,9 +7,11 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <barrier>
 #include <memory>
 #include <new>
 #include <numeric>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -30,7 +32,7 @@ class CpuSimulation final : public Simulation {
         next_{memory_.get() + 6 * plane_, plane_},
         inverse_mass_(memory_.get() + 12 * plane_),
         threads_(
-            static_cast<int>(std::clamp<std::ptrdiff_t>(blocks_ / 4, 1, omp_get_max_threads()))) {
+            static_cast<int>(std::clamp<std::ptrdiff_t>(blocks_ / 16, 1, omp_get_max_threads()))) {
 #pragma omp parallel for num_threads(threads_)
     for (std::ptrdiff_t n = 0; n < plane_; ++n) {
       const auto i = static_cast<int>((n - margin_) % stride_);
@@ -44,14 +46,21 @@ class CpuSimulation final : public Simulation {
   }
 
   void advance(std::int64_t steps) override {
+    // OpenMP's own barrier spins, which is many times slower when other programs want the cores.
+    std::optional<std::barrier<>> stepped;
 #pragma omp parallel num_threads(threads_)
-    for (std::int64_t step = 0; step < steps; ++step) {
-      const bool even = step % 2 == 0;
-#pragma omp for schedule(static)
-      for (std::ptrdiff_t n = 0; n < blocks_; ++n) {
-        const std::ptrdiff_t begin = margin_ + n * block;
-        step_cells(params_, even ? now_ : next_, even ? next_ : now_, inverse_mass_, stride_, begin,
-                   begin + block);
+    {
+#pragma omp single
+      stepped.emplace(omp_get_num_threads());
+      for (std::int64_t step = 0; step < steps; ++step) {
+        const bool even = step % 2 == 0;
+#pragma omp for schedule(static) nowait
+        for (std::ptrdiff_t n = 0; n < blocks_; ++n) {
+          const std::ptrdiff_t begin = margin_ + n * block;
+          step_cells(params_, even ? now_ : next_, even ? next_ : now_, inverse_mass_, stride_,
+                     begin, begin + block);
+        }
+        stepped->arrive_and_wait();
       }
     }
     if (steps % 2 != 0) std::swap(now_, next_);

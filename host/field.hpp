@@ -61,7 +61,8 @@ class Field {
   template <class Number>
   void read(Number& value, double least, double most = largest) const {
     if (node_ == nullptr) return;
-    if (!node_->is_number()) fail("must be a number");
+    if (!node_->is_number())
+      fail(node_->is_string() ? "must be a number, with no quotes" : "must be a number");
     const double given = node_->is_integer() ? static_cast<double>(**node_->as_integer())
                                              : **node_->as_floating_point();
     if (!std::isfinite(given)) fail("must be finite");

@@ -76,11 +76,21 @@ void simulate(const Options& options) {
   fmt::print("wrote      {}{}\n", options.image, options.mesh ? " and " + *options.mesh : "");
 }
 
+// A slip such as `--mesh scene.toml` must not overwrite the scene.
+CLI::Validator ends_in(const std::string& extension) {
+  return {[=](const std::string& path) -> std::string {
+            if (path.empty()) return "needs a file name";
+            const std::string given = std::filesystem::path(path).extension().string();
+            return given.empty() || CLI::detail::to_lower(given) == extension
+                       ? ""
+                       : "writes " + extension + " files, not " + given;
+          },
+          ""};
+}
+
 int command(int argc, char** argv) {
   Options options;
   CLI::App app("Drapes a mass-spring cloth, and draws it.", "cloth");
-  const CLI::Validator named(
-      [](const std::string& path) { return path.empty() ? "needs a file name" : ""; }, "");
   const CLI::Validator count(
       [](const std::string& text) {
         return !text.empty() && text.size() <= 12 &&
@@ -90,8 +100,7 @@ int command(int argc, char** argv) {
       },
       "");
   app.add_option("scene", options.scene, "A scene file; without one, a built-in scene")
-      ->type_name("SCENE.toml")
-      ->check(named);
+      ->type_name("SCENE.toml");
   app.add_option("--device", options.device, "Where to run")
       ->check(CLI::IsMember({"auto", "gpu", "cpu"}))
       ->capture_default_str();
@@ -100,11 +109,11 @@ int command(int argc, char** argv) {
       ->check(count);
   app.add_option("--image", options.image, "The picture")
       ->type_name("FILE.png")
-      ->check(named)
+      ->check(ends_in(".png"))
       ->capture_default_str();
   app.add_option("--mesh", options.mesh, "Also write the sheet as a mesh")
       ->type_name("FILE.obj")
-      ->check(named);
+      ->check(ends_in(".obj"));
   app.set_version_flag("--version", "cloth " CLOTH_VERSION " (" CLOTH_LINK_MODE ")");
   app.footer("Exit status: 0 done, 1 failed while running, 2 bad input.");
   try {

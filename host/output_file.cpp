@@ -16,6 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+#ifdef SIGHUP
+constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+#else
+constexpr std::array interrupts{SIGINT, SIGTERM};
+#endif
+
 std::array<std::atomic<const char*>, 2> temporaries;  // the picture's and the mesh's
 
 extern "C" void remove_temporaries(int signal) {
@@ -51,7 +57,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   if (temporary_.empty()) return;
 
   replace_temporary(nullptr, temporary_.c_str());
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : interrupts) {
     if (std::signal(signal, remove_temporaries) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
   if (fs::exists(old)) fs::permissions(temporary_, old.permissions(), unknown);

@@ -70,8 +70,9 @@ bool print_findings(const Survey& survey, const std::set<std::string>& allowed, 
   }
   if (any) {
     out << "To fix it, declare the constant `extern __constant__` in one header, with no `static` "
-           "and no unnamed namespace, define it in one .cu file, and build with rdc. If the copies "
-           "are meant, pass --allow NAME, or ALLOW NAME to cuconst_target().\n";
+           "and no unnamed namespace, and define it in one .cu file. That needs -rdc=true, or "
+           "cuconst_target(). If the copies are meant, write cuconst_target(<target> ALLOW "
+           "<name>), or give the audit --allow <name>.\n";
   }
   return any;
 }

@@ -13,9 +13,9 @@ namespace audit {
 namespace fs = std::filesystem;
 
 int Constant::copies() const {
-  int most = 0;
-  for (const auto& [architecture, count] : copies_on) most = std::max(most, count);
-  return most + folded_copies;
+  int all = folded_copies;
+  for (const auto& [fatbin, count] : copies_in) all += count;
+  return all;
 }
 
 void Survey::add(const fs::path& binary, const fs::path& cuobjdump) {
@@ -25,12 +25,13 @@ void Survey::add(const fs::path& binary, const fs::path& cuobjdump) {
     throw std::runtime_error("it is no executable, library or object with device code");
 
   for (int number = 0; const Fatbin& fatbin : host.fatbins) {
-    ++number;
+    const Origin origin{fatbins_++, binary.string(), fatbin.source,
+                        binary.filename().string() + " #" + std::to_string(++number)};
     if (fatbin.cubins == 0) continue;
-    for_each_cubin(
-        cuobjdump, binary, fatbin, [&](const fs::path& cubin, const std::string& architecture) {
-          add_cubin(cubin, architecture, binary.string(), fatbin.source, number, host.registered);
-        });
+    for_each_cubin(cuobjdump, binary, fatbin,
+                   [&](const fs::path& cubin, const std::string& architecture) {
+                     add_cubin(cubin, architecture, origin, host.registered);
+                   });
   }
 
   for (const std::string& symbol : host.registered) {
@@ -47,8 +48,16 @@ void Survey::add(const fs::path& binary, const fs::path& cuobjdump) {
   }
 }
 
-void Survey::add_cubin(const fs::path& cubin, const std::string& architecture,
-                       const std::string& binary, const std::string& source, int link,
+// nvlink makes one constant of an rdc symbol, however many objects have it, and an archive may
+// hold both the objects and their link. Only two links make two copies.
+bool Survey::counted_elsewhere(const std::string& symbol, Owner here) {
+  Owner& owner = rdc_symbols_.try_emplace(symbol, here).first->second;
+  if (owner.fatbin == here.fatbin || (owner.linked && here.linked)) return false;
+  if (here.linked) owner.linked = true;
+  return true;
+}
+
+void Survey::add_cubin(const fs::path& cubin, const std::string& architecture, const Origin& origin,
                        std::set<std::string>& unseen) {
   std::ifstream in(cubin, std::ios::binary);
   const Elf elf(in);
@@ -57,8 +66,8 @@ void Survey::add_cubin(const fs::path& cubin, const std::string& architecture,
   const Section* bank = elf.find(".nv.constant3");  // The other banks hold arguments and literals.
   if (bank == nullptr) return;
 
-  const std::string place =
-      source.empty() ? fs::path(binary).filename().string() + " #" + std::to_string(link) : source;
+  const std::string place = origin.source.empty() ? origin.fallback : origin.source;
+  std::map<std::string, int> copies;
   Bank use{place, architecture, !elf.relocatable(), bank->sh_size, 0};
   for (const Symbol& symbol : symbols) {
     if (!elf.holds(*bank, symbol) || symbol.st_size == 0 ||
@@ -69,9 +78,10 @@ void Survey::add_cubin(const fs::path& cubin, const std::string& architecture,
       use.by_compiler += symbol.st_size;
       continue;
     }
-    if (elf.relocatable() && ELF64_ST_BIND(symbol.st_info) != STB_LOCAL &&
-        !merged_.insert(architecture + symbol.name).second) {
-      use.used -= symbol.st_size;
+    const bool rdc =
+        ELF64_ST_BIND(symbol.st_info) != STB_LOCAL || symbol.name.starts_with(private_prefix);
+    if (rdc && counted_elsewhere(symbol.name, {origin.fatbin, use.linked})) {
+      if (!use.linked) use.used -= symbol.st_size;
       continue;
     }
     const std::string value = elf.bytes(*bank, symbol.st_value, symbol.st_size);
@@ -80,9 +90,10 @@ void Survey::add_cubin(const fs::path& cubin, const std::string& architecture,
     Constant& constant = constants[name];
     constant.size = std::max(constant.size, symbol.st_size);
     constant.awaits_upload |= all('\0') || all('\xFF');
-    ++constant.copies_on[architecture];
-    constant.sources.insert(source.empty() && !file.empty() ? file : place);
-    constant.binaries.insert(binary);
+    int& most = constant.copies_in[origin.fatbin];
+    most = std::max(most, ++copies[name]);
+    constant.sources.insert(origin.source.empty() && !file.empty() ? file : place);
+    constant.binaries.insert(origin.binary);
   }
   banks.push_back(use);
 }

@@ -13,9 +13,9 @@ namespace audit {
 /// Everything in constant memory that has one name.
 struct Constant {
   std::uint64_t size = 0;
-  bool awaits_upload = false;            // all zeros, or a Constant<T>'s all ones
-  std::map<std::string, int> copies_on;  // by architecture
-  int folded_copies = 0;                 // that device LTO replaced with their initial value
+  bool awaits_upload = false;    // all zeros, or a Constant<T>'s all ones
+  std::map<int, int> copies_in;  // by fatbin, on whichever architecture has most
+  int folded_copies = 0;         // that device LTO replaced with their initial value
   std::set<std::string> sources, binaries;
 
   [[nodiscard]] int copies() const;
@@ -38,11 +38,21 @@ class Survey {
   std::vector<Bank> banks;
 
  private:
-  void add_cubin(const std::filesystem::path& cubin, const std::string& architecture,
-                 const std::string& binary, const std::string& source, int link,
-                 std::set<std::string>& unseen);
+  struct Origin {
+    int fatbin;                            // counted over all the binaries
+    std::string binary, source, fallback;  // The fallback stands in for an unknown source.
+  };
+  struct Owner {
+    int fatbin;
+    bool linked;
+  };
 
-  std::set<std::string> merged_;  // symbols that nvlink will make one, with their architecture
+  void add_cubin(const std::filesystem::path& cubin, const std::string& architecture,
+                 const Origin& origin, std::set<std::string>& unseen);
+  bool counted_elsewhere(const std::string& symbol, Owner here);
+
+  int fatbins_ = 0;
+  std::map<std::string, Owner> rdc_symbols_;
 };
 
 }  // namespace audit

@@ -71,6 +71,22 @@ TEST_CASE("A copy for each architecture or a merged inline constant is no findin
   binary.expect(0, "p", " 4 1 x ");
 }
 
+TEST_CASE("Copies in files for different architectures are a finding") {
+  const Binary binary(private_x);
+  binary.compile("-c set.cu");
+  binary.succeed(bare_nvcc("-w -arch=sm_86 -c get.cu"));
+  binary.expect(1, "set.o get.o", "'x' has 2 copies");
+}
+
+TEST_CASE("An archive of rdc objects and their device link has one copy") {
+  const Binary binary("extern __constant__ float x;");
+  binary.write("x.cu", "__constant__ float x;");
+  binary.compile("-rdc=true -c set.cu get.cu x.cu");
+  binary.compile("-dlink set.o get.o x.o -o link.o");
+  binary.succeed("ar rc p.a set.o get.o x.o link.o");
+  binary.expect(0, "p.a", " 4 1 x ");
+}
+
 TEST_CASE("An initialised table in several files is listed with its cost") {
   const Binary binary("static __constant__ float x = 3;");
   binary.compile("set.cu get.cu -o p");

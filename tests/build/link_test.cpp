@@ -189,10 +189,34 @@ TEST_CASE("Constants in one shared library and readers in another are refused") 
              ContainsSubstring("Each shared library has a device link of its own"));
 }
 
+TEST_CASE("A program with rdc of its own gets no second copy of a shared library's constant") {
+  const Project project(R"(
+    add_library(params STATIC params.cu)
+    add_library(api SHARED kernel.cu scaled.cu)
+    target_link_libraries(api PUBLIC params)
+    cuconst_target(params)
+    cuconst_target(api)
+    add_executable(app main.cpp upload.cu)
+    set_property(TARGET app PROPERTY CUDA_SEPARABLE_COMPILATION ON)
+    target_link_libraries(app api))");
+  CHECK_THAT(project.fail(Project::build()),
+             ContainsSubstring("Each shared library has a device link of its own"));
+}
+
+TEST_CASE("A constant that is declared but never defined does not build") {
+  const Project project(one_program);
+  project.write("params.cu", "");
+  CHECK_THAT(project.fail(Project::build()),
+             ContainsSubstring("Undefined reference to 'scale'") ||
+                 ContainsSubstring("entity scale is treated as a static definition"));
+}
+
 TEST_CASE("Host LTO for the whole project works") {
   const Project project(three_libraries + plain_app);
-  project.works(GENERATE("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",
-                         "-DCMAKE_CXX_FLAGS=-flto -DCMAKE_CUDA_FLAGS=-Xcompiler=-flto"));
+  project.works(
+      GENERATE("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",
+               "-DCMAKE_BUILD_TYPE=Release -DCMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE=ON",
+               "-DCMAKE_CXX_FLAGS=-flto -DCMAKE_CUDA_FLAGS=-Xcompiler=-flto"));
 }
 
 TEST_CASE("A library and a program with different architectures do not build") {
@@ -247,6 +271,11 @@ TEST_CASE("Settings that one translation unit would lose are refused") {
       {{"target_compile_definitions(setter PRIVATE N=1)\ntarget_compile_definitions(reader PRIVATE "
         "N=2)",
         "defines N="},
+       {"set_property(TARGET reader PROPERTY COMPILE_FLAGS -DN)", "reader has COMPILE_FLAGS"},
+       {"target_sources(reader PRIVATE $<1:scaled.cu>)", "generator expression"},
+       {"foreach(name a b)\nadd_library(${name} main.cpp)\ntarget_link_libraries(${name} "
+        "params)\ncuconst_target(${name})\nendforeach()",
+        "would each hold a copy"},
        {"set_property(SOURCE kernel.cu PROPERTY COMPILE_OPTIONS -ftz=true)",
         "has COMPILE_OPTIONS of its own"}}));
   const Project project(three_libraries + plain_app + settings);

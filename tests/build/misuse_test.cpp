@@ -57,19 +57,21 @@ TEST_CASE("A conversion that loses information does not compile") {
 
 TEST_CASE("A wrong size or offset does not compile") {
   const std::string count = "does not have as many elements";
-  check_all("void f(cuconst::Scope& scope) {",
-            {{"table.set(pointer);", "table.set(std::span(pointer, 4));", "A pointer does not say"},
-             {"scale.set(&three[0]);", "scale.set(three[0]);", "A pointer does not say"},
-             {"table.set(five);", "table.set(four);", count},
-             {"scope.set(table, three);", "scope.set(table, 0, three);", count},
-             {"table.set(cuconst::on_device(pointer));",
-              "table.set(cuconst::on_device(pointer, 4));", count},
-             {"table.set({1.0f, 2.0f});", "table.set(0, std::array{1.0f, 2.0f});",
-              "no instance of overloaded function"},
-             {"table.set<2>(three);", "table.set<1>(three);", "past the end"},
-             {"table.set(0, five);", "table.set(0, four);", "past the end"},
-             {"scope.set<4>(table, 1.0f);", "scope.set<3>(table, 1.0f);", "past the end"}},
-            "}");
+  check_all(
+      "void f(cuconst::Scope& scope) {",
+      {{"table.set(pointer);", "table.set(std::span(pointer, 4));", "A pointer does not say"},
+       {"scale.set(&three[0]);", "scale.set(three[0]);", "A pointer does not say"},
+       {"table.set(five);", "table.set(four);", count},
+       {"scope.set(table, three);", "scope.set(table, 0, three);", count},
+       {"table.set(cuconst::on_device(pointer));", "table.set(cuconst::on_device(pointer, 4));",
+        count},
+       {"table.set({1.0f, 2.0f});", "table.set(0, std::array{1.0f, 2.0f});",
+        "no instance of overloaded function"},
+       {"table.set<2>(three);", "table.set<1>(three);", "past the end"},
+       {"table.set(precise, 1.0f);", "table.set(1, 1.0f);", "no instance of overloaded function"},
+       {"table.set(0, five);", "table.set(0, four);", "past the end"},
+       {"scope.set<4>(table, 1.0f);", "scope.set<3>(table, 1.0f);", "past the end"}},
+      "}");
 }
 
 TEST_CASE("A type that cannot live in constant memory does not compile") {

@@ -28,7 +28,7 @@ TEST_CASE("A new project builds and tests on its own") {
   const std::string make = there + "unset CUCONST_CUDA; make ";
   CHECK_THAT(folder.succeed(make + "test MODES=" LINK_MODE),
              ContainsSubstring("Both kernel files see each upload") &&
-                 ContainsSubstring(LINK_MODE ": passed"));
+                 ContainsSubstring(LINK_MODE ": no test failed"));
   const Ran ran = folder.run(make + "run MODE=" LINK_MODE);
   CHECK((ran.status == 0) == has_gpu());
   CHECK_THAT(ran.output, ContainsSubstring(has_gpu() ? " 3 7 11 15 " : "compute.cu:"));

@@ -55,6 +55,34 @@ TEST_CASE("A graph replays the value that it captured", "[gpu]") {
   }
 }
 
+TEST_CASE("Scopes on two branches of one graph each get their own value", "[gpu]") {
+  require_gpu();
+  const Stream trunk = make_stream();
+  const Stream branch = make_stream();
+  const auto out = make_mapped<float>(2);
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreate(&event));
+  const auto after = [&](const Stream& first, const Stream& then) {
+    check(cudaEventRecord(event, first.get()));
+    check(cudaStreamWaitEvent(then.get(), event));
+  };
+  const cloth::Graph graph = cloth::capture(trunk.get(), [&] {
+    after(trunk, branch);
+    for (const int n : {0, 1}) {
+      cuconst::Scope scope(n == 0 ? trunk.get() : branch.get());
+      scope.set(scale, static_cast<float>(n));
+      read_scale<<<1, 1, 0, scope.stream()>>>(out.get() + n, 10);
+      read_scale<<<1, 1, 0, scope.stream()>>>(out.get() + n);
+    }
+    after(branch, trunk);
+  });
+  const cuconst::Scope scope(trunk.get());
+  check(cudaGraphLaunch(graph.get(), trunk.get()));
+  finish();
+  check(cudaEventDestroy(event));
+  CHECK((out[0] == 0 && out[1] == 1));
+}
+
 TEST_CASE("Work before a capture in the same scope keeps its value", "[gpu]") {
   require_gpu();
   const Stream stream = make_stream();

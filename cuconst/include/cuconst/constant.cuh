@@ -11,6 +11,7 @@
 #include <cuconst/linkage.cuh>
 
 #include <cassert>
+#include <concepts>
 #include <cstddef>
 #include <type_traits>
 
@@ -73,7 +74,7 @@ class Constant {
 
   /// The same for one element or a run of them, from the index `first`.
   template <class Source = Element>
-  void set(std::size_t first, const Source& run, Where where = Where::current()) {
+  void set(std::integral auto first, const Source& run, Where where = Where::current()) {
     write(detail::describe<T, detail::Fill::run>(this, first, detail::widen<T>(run), where));
   }
   template <std::size_t First, class Source = Element>

@@ -17,6 +17,10 @@
 #define CUCONST_DEFINITIONS 1
 #endif
 
-#if defined(__NVCC__) && defined(CUCONST_WHOLE_PROGRAM)
-#pragma nv_diag_suppress 20044  // "extern declaration is treated as a static definition"
+// 20044 is "extern declaration is treated as a static definition". The host pass says so of every
+// constant, the device pass only of one that lacks a definition.
+#if defined(__NVCC__) && defined(CUCONST_WHOLE_PROGRAM) && defined(__CUDA_ARCH__)
+#pragma nv_diag_error 20044
+#elif defined(__NVCC__) && defined(CUCONST_WHOLE_PROGRAM)
+#pragma nv_diag_suppress 20044
 #endif

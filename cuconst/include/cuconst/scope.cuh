@@ -8,7 +8,9 @@
 #include <cuconst/constant.cuh>
 #include <cuconst/detail/device.hpp>
 #include <cuconst/detail/staging.hpp>
+#include <cuconst/detail/turns.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <mutex>
 
@@ -27,27 +29,24 @@ class Scope {
       : stream_(stream),
         device_(detail::current_device(where)),
         lock_(detail::lock_device(device_)),
-        turns_(detail::state_of<Turns>(device_)),
-        opened_in_(capturing(where)) {
-    if (turns_.open) {
+        state_(detail::state_of<State>(device_)) {
+    if (state_.open) {
       throw Error(cudaErrorIllegalState,
                   "this thread already holds a cuconst::Scope; end it before opening the next",
                   where);
     }
-    wait_for_turn(where);
-    turns_.open = true;
+    // cudaDeviceReset() destroys our events and pinned memory along with the context.
+    if (const auto context = detail::context_id(where); state_.context != context) {
+      state_ = {};
+      state_.context = context;
+    }
+    state_.turns.begin(stream_, where);
+    state_.open = true;
   }
 
   ~Scope() {
-    turns_.open = false;
-    cudaStreamCaptureStatus status{};
-    cudaGraph_t graph = nullptr;
-    const bool known = cudaStreamGetCaptureInfo(stream_, &status, nullptr, &graph) == cudaSuccess;
-    if (status == cudaStreamCaptureStatusNone) {
-      turns_.end_unknown = !known || cudaEventRecord(turns_.end, stream_) != cudaSuccess;
-    } else if (graph != opened_in_) {
-      turns_.end_unknown = true;  // A capture began after real work, and takes no event of ours.
-    }
+    state_.turns.end(stream_);
+    state_.open = false;
   }
 
   Scope(const Scope&) = delete;
@@ -62,7 +61,7 @@ class Scope {
     write(detail::describe<T, Fill::whole>(&constant, 0, detail::widen<T>(value), where));
   }
   template <class T, class Source = typename detail::Shape<T>::Element>
-  void set(Constant<T>& constant, std::size_t first, const Source& run,
+  void set(Constant<T>& constant, std::integral auto first, const Source& run,
            Where where = Where::current()) & {
     write(detail::describe<T, Fill::run>(&constant, first, detail::widen<T>(run), where));
   }
@@ -74,48 +73,12 @@ class Scope {
   void set(Arguments&&...) && = delete;
 
  private:
-  struct Turns {
+  struct State {
     unsigned long long context = 0;
-    cudaEvent_t end = nullptr;  // of the last scope's work
-    bool end_unknown = false;
-    unsigned long long stream = 0;  // the ID of its stream; handles get reused, IDs do not
     bool open = false;
+    detail::Turns turns;
     detail::Staging staging;
   };
-
-  // The graph being captured on our stream, if any.
-  [[nodiscard]] cudaGraph_t capturing(Where where) const {
-    cudaStreamCaptureStatus status{};
-    cudaGraph_t graph = nullptr;
-    check(cudaStreamGetCaptureInfo(stream_, &status, nullptr, &graph), where);
-    return status == cudaStreamCaptureStatusActive ? graph : nullptr;
-  }
-
-  void wait_for_turn(Where where) {
-    // cudaDeviceReset() destroys our event and pinned memory along with the context.
-    const unsigned long long context = detail::context_id(where);
-    if (turns_.end == nullptr || context != turns_.context) {
-      turns_ = {};
-      turns_.context = context;
-      check(cudaEventCreateWithFlags(&turns_.end, cudaEventDisableTiming), where);
-    }
-
-    if (opened_in_ != nullptr) {
-      // A graph cannot wait on our event, yet the caller may go on to launch it in this scope.
-      const detail::OutsideCapture allowed;
-      check(cudaEventSynchronize(turns_.end), where);
-      turns_.stream = 0;
-      return;
-    }
-    unsigned long long stream = 0;
-    check(cudaStreamGetId(stream_, &stream), where);
-    if (turns_.end_unknown) {
-      check(cudaDeviceSynchronize(), where);
-    } else if (stream != turns_.stream) {
-      check(cudaStreamWaitEvent(stream_, turns_.end), where);
-    }
-    turns_.stream = stream;
-  }
 
   void write(detail::Upload upload) {
     if (detail::current_device(upload.where) != device_) {
@@ -124,9 +87,9 @@ class Scope {
     }
     if (upload.source.empty()) return;
     if (upload.kind == cudaMemcpyHostToDevice) {
-      cudaGraph_t graph = capturing(upload.where);
+      cudaGraph_t graph = detail::capture_on(stream_, upload.where).graph;
       upload.source = graph != nullptr ? detail::give_to_graph(upload.source, graph, upload.where)
-                                       : turns_.staging.hold(upload.source, stream_, upload.where);
+                                       : state_.staging.hold(upload.source, stream_, upload.where);
     }
     detail::enqueue(upload, stream_);
   }
@@ -134,8 +97,7 @@ class Scope {
   cudaStream_t stream_;
   int device_;
   std::unique_lock<std::recursive_mutex> lock_;
-  Turns& turns_;
-  cudaGraph_t opened_in_;
+  State& state_;
 };
 
 }  // namespace cuconst
