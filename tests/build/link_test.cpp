@@ -208,6 +208,7 @@ TEST_CASE("A constant that is declared but never defined does not build") {
   project.write("params.cu", "");
   CHECK_THAT(project.fail(Project::build()),
              ContainsSubstring("Undefined reference to 'scale'") ||
+                 ContainsSubstring("Unresolved extern variable 'scale'") ||
                  ContainsSubstring("entity scale is treated as a static definition"));
 }
 
