@@ -7,7 +7,7 @@
 #include <chrono>
 #include <cstdio>
 #include <functional>
-#include <optional>
+#include <memory>
 #include <vector>
 
 namespace {
@@ -29,7 +29,7 @@ __global__ void from_argument(const __grid_constant__ Floats<N> argument) {
   sink = argument.at[0];
 }
 
-std::optional<cuconst::Scope> long_scope;
+std::unique_ptr<cuconst::Scope> long_scope;
 
 struct Way {
   const char* name;
@@ -45,7 +45,7 @@ void report(std::size_t bytes, std::vector<Way>& ways) {
   for (int round = 0; round < rounds; ++round) {
     for (Way& way : ways) {
       const auto start = std::chrono::steady_clock::now();
-      if (way.held != nullptr) long_scope.emplace(way.held);
+      if (way.held != nullptr) long_scope = std::make_unique<cuconst::Scope>(way.held);
       for (int n = 0; n < repeats; ++n) way.run();
       long_scope.reset();
       check(cudaGetLastError());

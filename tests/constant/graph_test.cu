@@ -3,7 +3,7 @@
 
 #include <catch2/generators/catch_generators.hpp>
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 namespace {
@@ -30,10 +30,10 @@ TEST_CASE("A graph replays the value that it captured", "[gpu]") {
   const Stream other = make_stream();
   const auto out = make_mapped<float>(2);
 
-  std::optional<cuconst::Scope> scope;
-  if (opens_first) scope.emplace(stream);
+  std::unique_ptr<cuconst::Scope> scope;
+  if (opens_first) scope = std::make_unique<cuconst::Scope>(stream);
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  if (!opens_first) scope.emplace(stream);
+  if (!opens_first) scope = std::make_unique<cuconst::Scope>(stream);
   auto source = std::make_unique<float>(1.0f);
   scope->set(scale, *source);
   *source = -1;
@@ -44,9 +44,10 @@ TEST_CASE("A graph replays the value that it captured", "[gpu]") {
 
   for (int replay = 0; replay < 2; ++replay) {
     scale.set(2.0f);
-    scope.emplace(stream);
+    scope = std::make_unique<cuconst::Scope>(stream);
     check(cudaGraphLaunch(graph.get(), stream));
-    scope.emplace(other.get());
+    scope.reset();
+    scope = std::make_unique<cuconst::Scope>(other.get());
     scope->set(scale, 3.0f);
     read_scale<<<1, 1, 0, other.get()>>>(out.get() + 1);
     scope.reset();

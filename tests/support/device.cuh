@@ -17,7 +17,7 @@ std::unique_ptr<T[], cloth::Release<cudaFreeHost>> make_mapped(std::size_t count
 }
 
 /// Checks the last launch, and waits for all of them.
-inline void finish(std::source_location where = std::source_location::current()) {
+inline void finish(cuconst::CallSite where = cuconst::CallSite::current()) {
   check(cudaGetLastError(), where);
   check(cudaDeviceSynchronize(), where);
 }

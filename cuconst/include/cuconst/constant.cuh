@@ -33,7 +33,6 @@ class Constant {
   using Shape = detail::Shape<T>;
   using Element = typename Shape::Element;
   using Stored = typename Shape::Stored;
-  using Where = std::source_location;
 
   static_assert(std::is_trivially_copyable_v<T>,
                 "A constant is copied to the GPU as bytes, so it cannot hold a std::vector, a "
@@ -68,22 +67,22 @@ class Constant {
   /// launched keep the old value, and later ones, on any stream, see the new.
   /// For a hot loop, or for threads that want different values, use cuconst::Scope.
   template <class Source = typename Shape::Braced>
-  void set(const Source& value, Where where = Where::current()) {
+  void set(const Source& value, CallSite where = CallSite::current()) {
     write(detail::describe<T, detail::Fill::whole>(this, 0, detail::widen<T>(value), where));
   }
 
   /// The same for one element or a run of them, from the index `first`.
   template <class Source = Element>
-  void set(std::integral auto first, const Source& run, Where where = Where::current()) {
+  void set(std::integral auto first, const Source& run, CallSite where = CallSite::current()) {
     write(detail::describe<T, detail::Fill::run>(this, first, detail::widen<T>(run), where));
   }
   template <std::size_t First, class Source = Element>
-  void set(const Source& run, Where where = Where::current()) {
+  void set(const Source& run, CallSite where = CallSite::current()) {
     write(detail::describe<T, detail::Fill::run, First>(this, First, detail::widen<T>(run), where));
   }
 
   /// Waits for the GPU and reads the value back. An array comes back as a std::array.
-  [[nodiscard]] typename Shape::Value get(Where where = Where::current()) const {
+  [[nodiscard]] typename Shape::Value get(CallSite where = CallSite::current()) const {
     typename Shape::Value value{};
     const auto lock = detail::lock_device(detail::current_device(where));
     check(cudaDeviceSynchronize(), where);

@@ -5,18 +5,28 @@
 
 #include <algorithm>
 #include <array>
-#include <source_location>
 #include <span>
 #include <stdexcept>
 #include <string>
 
 namespace cuconst {
 
+/// As a default argument, current() is the caller's place. CUDA 12 trips over std::source_location.
+struct CallSite {
+  const char* file;
+  int line;
+
+  static constexpr CallSite current(const char* file = __builtin_FILE(),
+                                    int line = __builtin_LINE()) {
+    return {file, line};
+  }
+};
+
 class Error : public std::runtime_error {
  public:
-  Error(cudaError_t code, const std::string& message, std::source_location where)
-      : std::runtime_error(std::string(where.file_name()) + ":" + std::to_string(where.line()) +
-                           ": " + message),
+  Error(cudaError_t code, const std::string& message, CallSite where)
+      : std::runtime_error(std::string(where.file) + ":" + std::to_string(where.line) + ": " +
+                           message),
         code_(code) {}
 
   [[nodiscard]] cudaError_t code() const noexcept { return code_; }
@@ -106,7 +116,7 @@ inline std::string explain(cudaError_t code) {
 }
 
 /// Throws unless a CUDA call succeeded. After a launch, write `check(cudaGetLastError())`.
-inline void check(cudaError_t code, std::source_location where = std::source_location::current()) {
+inline void check(cudaError_t code, CallSite where = CallSite::current()) {
   if (code == cudaSuccess) return;
   const std::string message = explain(code);
   (void)cudaGetLastError();  // Reported now, so that the next launch is not blamed for it.

@@ -20,12 +20,11 @@ namespace cuconst {
 /// read them, graph launches too. All streams share one copy of a constant, so scopes take turns:
 /// a lock orders the host threads, and an event orders their streams on the GPU.
 class Scope {
-  using Where = std::source_location;
   using Fill = detail::Fill;
 
  public:
   /// Waits for any other thread's scope to end. Waits for the GPU only during graph capture.
-  [[nodiscard]] explicit Scope(cudaStream_t stream, Where where = Where::current())
+  [[nodiscard]] explicit Scope(cudaStream_t stream, CallSite where = CallSite::current())
       : stream_(stream),
         device_(detail::current_device(where)),
         lock_(detail::lock_device(device_)),
@@ -57,16 +56,16 @@ class Scope {
   /// As Constant::set(), in stream order. A host source is free on return; an on_device() one is
   /// read when the stream gets there. Not on a temporary, which would end before the launch.
   template <class T, class Source = typename detail::Shape<T>::Braced>
-  void set(Constant<T>& constant, const Source& value, Where where = Where::current()) & {
+  void set(Constant<T>& constant, const Source& value, CallSite where = CallSite::current()) & {
     write(detail::describe<T, Fill::whole>(&constant, 0, detail::widen<T>(value), where));
   }
   template <class T, class Source = typename detail::Shape<T>::Element>
   void set(Constant<T>& constant, std::integral auto first, const Source& run,
-           Where where = Where::current()) & {
+           CallSite where = CallSite::current()) & {
     write(detail::describe<T, Fill::run>(&constant, first, detail::widen<T>(run), where));
   }
   template <std::size_t First, class T, class Source = typename detail::Shape<T>::Element>
-  void set(Constant<T>& constant, const Source& run, Where where = Where::current()) & {
+  void set(Constant<T>& constant, const Source& run, CallSite where = CallSite::current()) & {
     write(detail::describe<T, Fill::run, First>(&constant, First, detail::widen<T>(run), where));
   }
   template <class... Arguments>

@@ -8,14 +8,14 @@
 
 namespace cuconst::detail {
 
-inline int current_device(std::source_location where) {
+inline int current_device(CallSite where) {
   int device = 0;
   check(cudaGetDevice(&device), where);
   return device;
 }
 
 // Never the same for two contexts. The runtime has no such call, so it fetches the driver's.
-inline unsigned long long context_id(std::source_location where) {
+inline unsigned long long context_id(CallSite where) {
   static const auto get_id = [where] {
     void* function = nullptr;
 #if CUDART_VERSION >= 13000

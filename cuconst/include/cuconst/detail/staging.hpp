@@ -29,7 +29,7 @@ class OutsideCapture {
 
 // A captured copy reads its source at every launch, so the graph gets a copy of its own. CUDA
 // frees it once the graph, its clones and its instances are gone.
-inline Bytes give_to_graph(Bytes value, cudaGraph_t graph, std::source_location where) {
+inline Bytes give_to_graph(Bytes value, cudaGraph_t graph, CallSite where) {
   using Copy = std::vector<std::byte>;
   auto copy = std::make_unique<Copy>(value.begin(), value.end());
   const auto destroy = [](void* owned) { delete static_cast<Copy*>(owned); };
@@ -48,7 +48,7 @@ inline Bytes give_to_graph(Bytes value, cudaGraph_t graph, std::source_location 
 class Staging {
  public:
   // Each `stream` must be ordered after those of all earlier calls, as Scope ensures.
-  Bytes hold(Bytes value, cudaStream_t stream, std::source_location where) {
+  Bytes hold(Bytes value, cudaStream_t stream, CallSite where) {
     if (blocks_.empty() || used_ + value.size() > block_size) next_block(stream, where);
     std::byte* slot = blocks_.back().memory + used_;
     std::memcpy(slot, value.data(), value.size());
@@ -64,7 +64,7 @@ class Staging {
     cudaEvent_t copied = nullptr;
   };
 
-  void next_block(cudaStream_t stream, std::source_location where) {
+  void next_block(cudaStream_t stream, CallSite where) {
     const OutsideCapture allowed;
     if (!blocks_.empty()) check(cudaEventRecord(blocks_.back().copied, stream), where);
     Block block;

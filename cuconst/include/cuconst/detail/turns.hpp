@@ -12,7 +12,7 @@ struct Capture {
   cudaGraph_t graph = nullptr;  // null if the stream is not being captured
 };
 
-inline Capture capture_on(cudaStream_t stream, std::source_location where) {
+inline Capture capture_on(cudaStream_t stream, CallSite where) {
   cudaStreamCaptureStatus status{};
   Capture capture;
   check(cudaStreamGetCaptureInfo(stream, &status, &capture.id, &capture.graph), where);
@@ -22,7 +22,7 @@ inline Capture capture_on(cudaStream_t stream, std::source_location where) {
 // Its events belong to the CUDA context, and go with it.
 class Turns {
  public:
-  void begin(cudaStream_t stream, std::source_location where) {
+  void begin(cudaStream_t stream, CallSite where) {
     began_in_ = capture_on(stream, where);
     if (began_in_.graph != nullptr) {
       begin_captured(stream, where);
@@ -41,7 +41,7 @@ class Turns {
 
   void end(cudaStream_t stream) noexcept {
     try {
-      const Capture capture = capture_on(stream, std::source_location::current());
+      const Capture capture = capture_on(stream, CallSite::current());
       End& end = capture.graph != nullptr ? end_in(capture) : real_;
       if (end.event == nullptr) check(cudaEventCreateWithFlags(&end.event, cudaEventDisableTiming));
       check(cudaEventRecord(end.event, stream));
@@ -62,7 +62,7 @@ class Turns {
 
   End& end_in(const Capture& capture) { return captured_[capture.id % captured_.size()]; }
 
-  void begin_captured(cudaStream_t stream, std::source_location where) {
+  void begin_captured(cudaStream_t stream, CallSite where) {
     const End& last = end_in(began_in_);
     if (last.event != nullptr && last.id == began_in_.id) {
       check(cudaStreamWaitEvent(stream, last.event), where);  // It may be another branch.

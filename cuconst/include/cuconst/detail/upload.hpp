@@ -88,15 +88,14 @@ struct Upload {
   std::size_t offset;
   std::span<const std::byte> source;
   cudaMemcpyKind kind;
-  std::source_location where;
+  CallSite where;
 };
 
 enum class Fill { whole, run };
 
 // `Least` is as much of `first` as is known at compile time.
 template <class T, Fill How, std::size_t Least = 0, class Source>
-Upload describe(const void* symbol, std::size_t first, const Source& source,
-                std::source_location where) {
+Upload describe(const void* symbol, std::size_t first, const Source& source, CallSite where) {
   using Element = typename Shape<T>::Element;
   constexpr std::size_t size = Shape<T>::size;
   const auto elements = elements_of<T>(source);
