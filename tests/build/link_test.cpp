@@ -107,11 +107,15 @@ TEST_CASE("A private constant in a header fails every build until it is allowed"
   project.write("params.cuh", "#pragma once\n#include <cuconst/constant.cuh>\n" + before +
                                   " __constant__ cuconst::Constant<float> scale;" + after);
   project.write("params.cu", "");
-  if (before == "const")
+  if (before == "const") {  // set() does not compile, so this is what a user would try next.
+    CHECK_THAT(project.fail(Project::build()),
+               ContainsSubstring("no instance of overloaded function"));
+    if (link_mode == "whole") return;
+    project.succeed("rm -r build");
     project.write(
         "upload.cu",
         "#include \"params.cuh\"\nvoid upload(float v) { cudaMemcpyToSymbol(scale, &v, 4); }");
-  if (link_mode == "whole") {  // One translation unit has one copy.
+  } else if (link_mode == "whole") {  // One translation unit has one copy.
     project.works();
     return;
   }

@@ -44,37 +44,47 @@ TEST_CASE("Every kernel module sees what the host set", "[gpu]") {
   }
 }
 
-TEST_CASE("Two cloths that share the constants each match their solo run", "[gpu]") {
+constexpr int turns = 8;
+constexpr int steps_a_turn = batch_steps + 7;
+
+void take_turns(Simulation& simulation) {
+  for (int turn = 0; turn < turns; ++turn) simulation.advance(steps_a_turn);
+}
+
+// `together(a, b)` takes all the turns of two cloths that share the constants.
+void check_against_solo_runs(auto together) {
   require_gpu();
   const Scene soft =
       parse_scene("sheet = {cols = 40, rows = 31, pins = [[0, 0]]}\nmaterial.stretch = 200", "");
   const Scene stiff =
       parse_scene("sheet = {cols = 23, rows = 50, pins = [[3, 4]]}\nmaterial.stretch = 3000", "");
-  constexpr int turns = 8;
-  constexpr int steps = batch_steps + 7;
-  const auto take_turns = [](Simulation& simulation) {
-    for (int turn = 0; turn < turns; ++turn) simulation.advance(steps);
-  };
   const auto solo = [&](const Scene& scene) {
     const auto simulation = on_gpu(scene);
     take_turns(*simulation);
     return particles_of(*simulation, scene);
   };
-
   const auto a = on_gpu(soft);
   const auto b = on_gpu(stiff);
-  SECTION("in turn") {
-    for (int turn = 0; turn < turns; ++turn) {
-      a->advance(steps);
-      b->advance(steps);
-    }
-  }
-  SECTION("from two threads") {
-    const std::jthread other([&] { take_turns(*a); });
-    take_turns(*b);
-  }
+  together(*a, *b);
   CHECK((particles_of(*a, soft) == solo(soft)));
   CHECK((particles_of(*b, stiff) == solo(stiff)));
+}
+
+TEST_CASE("Two cloths stepped in turn each match their solo run", "[gpu]") {
+  check_against_solo_runs([](Simulation& a, Simulation& b) {
+    for (int turn = 0; turn < turns; ++turn) {
+      a.advance(steps_a_turn);
+      b.advance(steps_a_turn);
+    }
+  });
+}
+
+// This does not finish under racecheck.
+TEST_CASE("Two cloths stepped from two threads each match their solo run", "[gpu][unsanitized]") {
+  check_against_solo_runs([](Simulation& a, Simulation& b) {
+    const std::jthread other([&] { take_turns(a); });
+    take_turns(b);
+  });
 }
 
 TEST_CASE("A sheet too big for the GPU is refused with its size", "[gpu][unsanitized]") {

@@ -11,7 +11,8 @@
 
 namespace cuconst {
 
-/// As a default argument, current() is the caller's place. CUDA 12 trips over std::source_location.
+/// As a default argument, current() is the caller's place. CUDA 12.4 trips over
+/// std::source_location.
 struct CallSite {
   const char* file;
   int line;
