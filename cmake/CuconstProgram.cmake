@@ -86,12 +86,20 @@ function(_cuconst_finish_program program modules shared)
     file(CONFIGURE OUTPUT "${sources}" CONTENT "")
     target_sources(${program} PRIVATE "${sources}")
   endif()
+  if(NOT sources AND NOT others)
+    return()
+  endif()
+
+  # CMake cuts the toolkit's library folder short at a space, and may then link another's runtime.
+  foreach(folder IN LISTS CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES)
+    if(folder MATCHES " ")
+      target_link_options(${program} PRIVATE "$<HOST_LINK:-L${folder}>")
+    endif()
+  endforeach()
 
   _cuconst_cuda_sources(own ${program})
   if(sources)
     _cuconst_link_program(${program} "${modules}")
-  elseif(NOT others)
-    return()
   elseif(NOT own)  # CMake would device-link again what a shared library passes on as PUBLIC.
     set_property(TARGET ${program} PROPERTY CUDA_RESOLVE_DEVICE_SYMBOLS OFF)
     _cuconst_enable_audit(${program} "${their_modules}" "${others}")
