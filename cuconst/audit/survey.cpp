@@ -50,11 +50,10 @@ void Survey::add(const fs::path& binary, const fs::path& cuobjdump) {
 
 // nvlink makes one constant of an rdc symbol, however many objects have it, and an archive may
 // hold both the objects and their link. Only two links make two copies.
-bool Survey::counted_elsewhere(const std::string& symbol, Owner here) {
-  Owner& owner = rdc_symbols_.try_emplace(symbol, here).first->second;
-  if (owner.fatbin == here.fatbin || (owner.linked && here.linked)) return false;
-  if (here.linked) owner.linked = true;
-  return true;
+bool Survey::counted_elsewhere(const std::string& symbol, int fatbin, bool linked) {
+  Owner& owner = rdc_symbols_.try_emplace(symbol, Owner{fatbin, -1}).first->second;
+  if (linked && owner.link < 0) owner.link = fatbin;
+  return owner.fatbin != fatbin && (!linked || owner.link == fatbin);
 }
 
 void Survey::add_cubin(const fs::path& cubin, const std::string& architecture, const Origin& origin,
@@ -80,7 +79,7 @@ void Survey::add_cubin(const fs::path& cubin, const std::string& architecture, c
     }
     const bool rdc =
         ELF64_ST_BIND(symbol.st_info) != STB_LOCAL || symbol.name.starts_with(private_prefix);
-    if (rdc && counted_elsewhere(symbol.name, {origin.fatbin, use.linked})) {
+    if (rdc && counted_elsewhere(symbol.name, origin.fatbin, use.linked)) {
       if (!use.linked) use.used -= symbol.st_size;
       continue;
     }

@@ -43,13 +43,13 @@ class Survey {
     std::string binary, source, fallback;  // The fallback stands in for an unknown source.
   };
   struct Owner {
-    int fatbin;
-    bool linked;
+    int fatbin;  // where the symbol is counted
+    int link;    // the first linked fatbin that has it, or -1
   };
 
   void add_cubin(const std::filesystem::path& cubin, const std::string& architecture,
                  const Origin& origin, std::set<std::string>& unseen);
-  bool counted_elsewhere(const std::string& symbol, Owner here);
+  bool counted_elsewhere(const std::string& symbol, int fatbin, bool linked);
 
   int fatbins_ = 0;
   std::map<std::string, Owner> rdc_symbols_;

@@ -81,8 +81,9 @@ TEST_CASE("Copies in files for different architectures are a finding") {
 TEST_CASE("An archive of rdc objects and their device link has one copy") {
   const Binary binary("extern __constant__ float x;");
   binary.write("x.cu", "__constant__ float x;");
-  binary.compile("-rdc=true -c set.cu get.cu x.cu");
-  binary.compile("-dlink set.o get.o x.o -o link.o");
+  const std::string more = GENERATE("", "-gencode arch=compute_75,code=sm_75 ");
+  binary.compile(more + "-rdc=true -c set.cu get.cu x.cu");
+  binary.compile(more + "-dlink set.o get.o x.o -o link.o");
   binary.succeed("ar rc p.a set.o get.o x.o link.o");
   binary.expect(0, "p.a", " 4 1 x ");
 }
