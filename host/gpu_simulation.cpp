@@ -7,9 +7,7 @@
 #include <fmt/format.h>
 #include <cuconst/scope.cuh>
 
-#include <map>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 namespace cloth {
@@ -19,22 +17,15 @@ using cuconst::check;
 
 class GpuSimulation final : public Simulation {
  public:
-  GpuSimulation(const Scene& scene, std::optional<Tiles> tiles) : params_(scene.params) {
+  GpuSimulation(const Scene& scene, std::optional<int> tiling) : params_(scene.params) {
     Grid& grid = params_.grid;
     particles_ = make_pitched<Particle>(grid.cols, grid.rows, grid.particle_pitch, stream());
     spare_ = make_pitched<Particle>(grid.cols, grid.rows, grid.particle_pitch, stream());
     inverse_mass_ = make_pitched<float>(grid.cols, grid.rows, grid.inverse_mass_pitch, stream());
-    progress_ = make_array<unsigned>(grid.rows, stream());
+    tiling_ = tiling.value_or(tilings_for(grid.cols, grid.rows).front());
+    counters_ = make_array<Counter>(counters_for(grid.cols, grid.rows, tiling_), stream());
     sheet_ = {particles_.get(), spare_.get(), inverse_mass_.get(),
-              grid.cols,        grid.rows,    progress_.get()};
-    tiles_ = tiles.value_or(fastest_tiles(sheet_));
-
-    // A graph holds its kernels' pointers, so there is one for each way round of the two arrays.
-    for (int way = 0; way < 2; ++way) {
-      batches_[sheet_.particles] =
-          capture(stream(), [&] { step_tiles(sheet_, batch_steps, tiles_, stream()); });
-      std::swap(sheet_.particles, sheet_.spare);
-    }
+              grid.cols,        grid.rows,    counters_.get()};
 
     const int pin_count = static_cast<int>(scene.pins.size());
     const auto pins = make_array<int2>(pin_count + 1, stream());
@@ -44,12 +35,7 @@ class GpuSimulation final : public Simulation {
   }
 
   void advance(std::int64_t steps) override {
-    run([&] {
-      for (; steps >= batch_steps; steps -= batch_steps) {
-        check(cudaGraphLaunch(batches_.at(sheet_.particles).get(), stream()));
-      }
-      step_tiles(sheet_, static_cast<int>(steps), tiles_, stream());
-    });
+    run([&] { step_tiles(sheet_, steps, tiling_, stream()); });
   }
 
   Measurement measure() override {
@@ -106,18 +92,17 @@ class GpuSimulation final : public Simulation {
   Stream stream_ = make_stream();
   DeviceArray<Particle> particles_, spare_;
   DeviceArray<float> inverse_mass_;
-  DeviceArray<unsigned> progress_;
+  DeviceArray<Counter> counters_;
   DeviceArray<Measurement> parts_ = make_array<Measurement>(measure_parts, stream());
   Sheet sheet_{};
-  Tiles tiles_{};
-  std::map<const Particle*, Graph> batches_;  // each swaps the arrays an even number of times
+  int tiling_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Simulation> on_gpu(const Scene& scene, std::optional<Tiles> tiles) {
+std::unique_ptr<Simulation> on_gpu(const Scene& scene, std::optional<int> tiling) {
   try {
-    return std::make_unique<GpuSimulation>(scene, tiles);
+    return std::make_unique<GpuSimulation>(scene, tiling);
   } catch (const cuconst::Error& error) {
     if (error.code() != cudaErrorMemoryAllocation) throw;
     std::size_t free = 0;

@@ -44,7 +44,7 @@ Outcome run(Simulation& simulation, std::int64_t steps) {
   const ProgressBar bar;
   Outcome outcome;
   std::int64_t done = 0;
-  std::int64_t leg = batch_steps;  // grows until it takes a tenth of a second
+  std::int64_t leg = 120;  // whole passes of every tiling; it grows to a tenth of a second
   do {
     leg = std::min(leg, steps - done);
     if (leg > 0) bar.show(done, steps);

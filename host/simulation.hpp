@@ -28,11 +28,8 @@ class Simulation {
   [[nodiscard]] virtual std::string device() const = 0;
 };
 
-/// advance() is fastest on multiples of this.
-inline constexpr int batch_steps = 120;
-
-/// Both throw if the sheet does not fit in memory.
-std::unique_ptr<Simulation> on_gpu(const Scene& scene, std::optional<Tiles> tiles = {});
+/// Both throw if the sheet does not fit in memory. `tiling` is one of tilings_for().
+std::unique_ptr<Simulation> on_gpu(const Scene& scene, std::optional<int> tiling = {});
 std::unique_ptr<Simulation> on_cpu(const Scene& scene);
 
 /// Why our kernels cannot run here, in one line; nothing if they can.

@@ -4,12 +4,24 @@
 
 #include "kernels/physics.hpp"
 
+#include <cmath>
+
 namespace cloth {
+
+inline constexpr unsigned all_lanes = 0xFFFFFFFF;
+
+/// Empty at first.
+struct Box {
+  Vec3 low{INFINITY, INFINITY, INFINITY};
+  Vec3 high{-INFINITY, -INFINITY, -INFINITY};
+};
 
 /// The particle after each sphere in turn has pushed it out.
 __device__ Particle collide(Particle particle);
 
-/// The first sphere, from index `first` on, that reaches into a box; else max_spheres.
-__device__ int next_sphere(Vec3 low, Vec3 high, int first);
+/// For a whole warp: the first sphere, from index `first` on, that may reach into a lane's box. If
+/// none can, an index past the last. Each lane tries other spheres. The constant bank would serve
+/// those addresses one after another, so the lanes read a copy in shared memory.
+__device__ int next_sphere(int first, Box box, const Sphere* shared_spheres);
 
 }  // namespace cloth

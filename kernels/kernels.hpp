@@ -6,17 +6,23 @@
 
 #include <cuda_runtime.h>
 
-#include <cstddef>
+#include <cstdint>
+#include <vector>
 
 namespace cloth {
 
-/// Pitched device arrays, whose padding is zero.
+/// In a cache line of its own, so that the blocks that watch one do not hold up the others.
+struct alignas(128) Counter {
+  unsigned value;
+};
+
+/// Pitched device arrays, zeroed at first: step_tiles() reads their padding, which must be finite.
 struct Sheet {
   Particle* particles;
   Particle* spare;  // A step writes here, and swaps the two.
   float* inverse_mass;
-  int cols, rows;                // for sizing launches
-  unsigned* progress = nullptr;  // a counter for each row, which only step_tiles() needs
+  int cols, rows;               // for sizing launches
+  Counter* counters = nullptr;  // counters_for() of them, only for step_tiles()
 };
 
 /// layout.cu: puts the sheet at rest. `pins` is in device memory.
@@ -25,11 +31,11 @@ void lay_out(const Sheet& sheet, const int2* pins, int pin_count, cudaStream_t s
 /// step.cu: one step, with a thread for each particle.
 void step(Sheet& sheet, cudaStream_t stream);
 
-/// step_tiles.cu: the same physics, several steps to a launch. step() takes any that are left over,
-/// and with Tiles::none all of them. Every choice is right for every sheet.
-enum class Tiles { none, small, medium, large, huge };
-void step_tiles(Sheet& sheet, int steps, Tiles tiles, cudaStream_t stream);
-Tiles fastest_tiles(const Sheet& sheet);
+/// step_tiles.cu: the same physics, many steps to a launch. step() takes any that are left over.
+void step_tiles(Sheet& sheet, std::int64_t steps, int tiling, cudaStream_t stream);
+/// The tilings that this GPU can run, the fastest first. Each is right for every sheet.
+std::vector<int> tilings_for(int cols, int rows);
+int counters_for(int cols, int rows, int tiling);
 
 /// measure.cu: writes measure_parts measurements, whose sum is the sheet's, to device memory.
 void measure(const Sheet& sheet, Measurement* parts, cudaStream_t stream);

@@ -15,15 +15,21 @@ struct alignas(8) Particle {
   friend bool operator==(const Particle&, const Particle&) = default;
 };
 
+inline constexpr float least_square = 1e-30f;
+
+/// |v|², but never zero.
+__host__ __device__ inline float square(Vec3 v) {
+  return v.x * v.x + (v.y * v.y + (v.z * v.z + least_square));
+}
+
 /// 1 / |v|. For a zero vector it is large but finite, so that v times it is zero.
 __host__ __device__ inline float inverse_length(Vec3 v) {
-  const float square = v.x * v.x + (v.y * v.y + (v.z * v.z + 1e-30f));
 #ifdef __CUDA_ARCH__
   float inverse = 0;  // rsqrtf(), less its three instructions for subnormals, which cannot occur
-  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(square));
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(square(v)));
   return inverse;
 #else
-  return 1 / std::sqrt(square);
+  return 1 / std::sqrt(square(v));
 #endif
 }
 
@@ -76,21 +82,20 @@ __host__ __device__ inline Particle integrate(Particle p, Vec3 force, float inve
 }
 
 __host__ __device__ inline bool inside(Vec3 point, const Sphere& sphere) {
-  const Vec3 out = point - sphere.center;
-  return dot(out, out) < sphere.radius * sphere.radius;
+  return square(point - sphere.center) < sphere.radius * sphere.radius;
 }
 
-/// Puts a particle that is inside a sphere on its surface, where it slides with friction.
-__host__ __device__ inline Particle push_out(Particle p, const Sphere& sphere) {
+/// Puts a free particle that is inside a sphere on its surface, where it slides with friction. It
+/// has no branch, so that a thread can work on several particles at once.
+__host__ __device__ inline Particle push_out(Particle p, const Sphere& sphere, bool free = true) {
   const Vec3 out = p.position - sphere.center;
-  const Vec3 normal = dot(out, out) > 0 ? inverse_length(out) * out : Vec3{0, 1, 0};
-  p.position = sphere.center + sphere.radius * normal;
+  const Vec3 normal = choose(square(out) > least_square, inverse_length(out) * out, {0, 1, 0});
   const float outward = dot(p.velocity, normal);
-  if (outward < 0) {
-    const Vec3 slide = p.velocity - outward * normal;
-    p.velocity = fmaxf(0, 1 + sphere.friction * outward * inverse_length(slide)) * slide;
-  }
-  return p;
+  const Vec3 slide = p.velocity - outward * normal;
+  const Vec3 slowed = fmaxf(0, 1 + sphere.friction * outward * inverse_length(slide)) * slide;
+  const bool hit = free && inside(p.position, sphere);
+  return {choose(hit, sphere.center + sphere.radius * normal, p.position),
+          choose(hit && outward < 0, slowed, p.velocity)};
 }
 
 }  // namespace cloth

@@ -1,49 +1,60 @@
-// How one launch of the tiled step hands over to the next. From sm_90 on, a launch may begin before
-// the last has ended, and so has to wait for its input itself. On older GPUs nothing waits.
+// How the blocks of the tiled step share out their work, and wait for each other.
 #pragma once
+
+#include "kernels/kernels.hpp"
 
 #include <cuda/atomic>
 
 namespace cloth {
 
-/// A block can wait for all of the last launch, which is cheapest for a small sheet. Or it can go
-/// by rows of tiles, and wait only for its own and the two beside it, which hold all that it reads
-/// and all the readers of what it writes. Then the GPU does not run dry between launches.
+/// A job is one pass over one tile. Jobs are numbered pass by pass, and each waits only for the
+/// last pass over its own tile and the eight around it: those wrote all that it reads, and read all
+/// that it overwrites. The launch is cooperative, so every block is running, and the lowest
+/// unfinished job can always go on.
 struct Relay {
-  unsigned* progress;  // the finished blocks in each row of tiles
-  int launch;          // since those were zeroed
+  Counter* counters;  // zero at first: each tile's finished passes, and then the jobs handed out
+  unsigned across, down, passes;
 
-  /// The next launch begins once all blocks have called this, so it cannot crowd one of them out.
-  __device__ static void let_next_begin() {
-#if __CUDA_ARCH__ >= 900
-    cudaTriggerProgrammaticLaunchCompletion();
-#endif
-  }
+  struct Job {
+    unsigned pass, x, y;
+  };
 
-  template <bool ByRows>
-  __device__ void wait() const {
-#if __CUDA_ARCH__ >= 900
-    if (!ByRows || launch == 0) cudaGridDependencySynchronize();
-    if constexpr (ByRows) {
-      let_next_begin();
-      const unsigned row = blockIdx.y - 1 + threadIdx.x;
-      if (threadIdx.x < 3 && row < gridDim.y) {
-        while (counter(row).load(cuda::memory_order_acquire) < launch * gridDim.x) {
-        }
-      }
+  [[nodiscard]] __host__ __device__ unsigned tiles() const { return across * down; }
+
+  /// Calls `work(job)` on all threads of the block, for each job that falls to it.
+  template <class Work>
+  __device__ void run(Work work) const {
+    __shared__ unsigned next;
+#pragma unroll 1
+    for (unsigned n = blockIdx.x; n < passes * tiles(); n = next) {
+      const unsigned tile = n % tiles();
+      const Job job{n / tiles(), tile % across, tile / across};
+      wait_for_neighbours(job);
+      work(job);
+      const bool reporter = threadIdx.x == blockDim.x - 1;
+      if (reporter) next = gridDim.x + (gridDim.x == tiles() ? n : take_ticket());
       __syncthreads();
+      if (reporter) counter(tile).store(job.pass + 1, cuda::memory_order_release);
     }
-#endif
   }
 
-  __device__ void count_block() const {
+ private:
+  using Atomic = cuda::atomic_ref<unsigned, cuda::thread_scope_device>;
+  [[nodiscard]] __device__ Atomic counter(unsigned n) const { return Atomic(counters[n].value); }
+
+  // Where there are more tiles than blocks, whichever block is free takes the next.
+  [[nodiscard]] __device__ unsigned take_ticket() const {
+    return counter(tiles()).fetch_add(1, cuda::memory_order_relaxed);
+  }
+
+  __device__ void wait_for_neighbours(Job job) const {
+    const unsigned x = job.x - 1 + threadIdx.x % 3;
+    const unsigned y = job.y - 1 + threadIdx.x / 3;
+    if (threadIdx.x < 9 && x < across && y < down) {
+      while (counter(y * across + x).load(cuda::memory_order_acquire) < job.pass) {
+      }
+    }
     __syncthreads();
-    if (threadIdx.x == 0) counter(blockIdx.y).fetch_add(1, cuda::memory_order_release);
-  }
-
-  [[nodiscard]] __device__ cuda::atomic_ref<unsigned, cuda::thread_scope_device> counter(
-      unsigned row) const {
-    return cuda::atomic_ref<unsigned, cuda::thread_scope_device>(progress[row]);
   }
 };
 

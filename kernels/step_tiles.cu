@@ -1,205 +1,111 @@
-// The fast step; read step.cu first. A block loads a tile of the sheet into shared memory, steps it
-// there several times and stores it, which divides both the memory traffic and the launches.
-#include "kernels/collision.cuh"
+// Chooses a tiling for the fast step (tile_kernel.cuh), and launches it.
 #include "kernels/echo.cuh"
 #include "kernels/kernels.hpp"
-#include "kernels/relay.cuh"
-#include "kernels/tile.cuh"
-#include "params/params.cuh"
+#include "kernels/tile_kernel.cuh"
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 namespace cloth {
 namespace {
 
-constexpr unsigned all_lanes = 0xFFFFFFFF;
-
-__device__ Vec3 from_left(Vec3 v, int lanes) {
-  return {__shfl_up_sync(all_lanes, v.x, lanes), __shfl_up_sync(all_lanes, v.y, lanes),
-          __shfl_up_sync(all_lanes, v.z, lanes)};
-}
-
-// The force on tile[y + n][x], in column i of the sheet. Bit r + 2 of `real_rows` says whether row
-// y + r is on the sheet. A lane works out only the springs whose left end is in its column, and
-// hands the other end's share to the lanes on its right. Each spring is spelt alike wherever it
-// comes up, so the compiler computes it once for the whole strip.
-template <class Tile>
-__device__ __forceinline__ Vec3 force_in(const Tile& tile, int x, int y, int n, int i,
-                                         unsigned real_rows) {
-  Vec3 on_column[3]{};  // x, x + 1 and x + 2
-  for_each_spring(*material, grid->spacing, [&](int di, int dj, float stiffness, float rest) {
-    const unsigned both_rows = real_rows & (dj < 0 ? real_rows << -dj : real_rows >> dj);
-    const unsigned real = i >= 0 && i + di < grid->cols ? both_rows : 0;
-    const auto spring_from = [&](int r) {
-      return pull(tile[y + r][x], tile[y + r + dj][x + di], stiffness, rest, material->damping,
-                  (real >> (r + 2) & 1) != 0);
-    };
-    on_column[0] = on_column[0] + spring_from(n);
-    on_column[di] = on_column[di] - spring_from(n - dj);
-  });
-  return on_column[0] + from_left(on_column[1], 1) + from_left(on_column[2], 2);
-}
-
-// As collide() on each particle, but a sphere that misses the strip's box costs one test for all.
-template <int N>
-__device__ __forceinline__ void collide_strip(Particle (&strip)[N],
-                                              const float (&inverse_mass)[N]) {
-  for (int s = 0; s < world->sphere_count; ++s) {
-    Vec3 low = strip[0].position;
-    Vec3 high = low;
-#pragma unroll
-    for (int n = 1; n < N; ++n) {
-      low = lower(low, strip[n].position);
-      high = upper(high, strip[n].position);
-    }
-    s = next_sphere(low, high, s);
-    if (s == max_spheres) return;
-#pragma unroll
-    for (int n = 0; n < N; ++n) {
-      if (inverse_mass[n] > 0 && inside(strip[n].position, spheres[s]))
-        strip[n] = push_out(strip[n], spheres[s]);
-    }
-  }
-}
-
-template <class T>
-__global__ void __launch_bounds__(T::threads, T::resident)
-    step_tiles_kernel(Sheet sheet, Relay relay) {
-  extern __shared__ float4 shared[];
-  auto& tile = *reinterpret_cast<typename T::Tile*>(shared);
-  const int2 corner{static_cast<int>(blockIdx.x) * T::kept_cols - T::rim,
-                    static_cast<int>(blockIdx.y) * T::kept_rows - T::rim};
-  // This thread's strip starts at tile[y][x], which is particle (i, j).
-  const int lane = static_cast<int>(threadIdx.x % T::lanes);
-  const int team = static_cast<int>(threadIdx.x / T::lanes);
-  const int x = lane + team % T::teams * (T::lanes - 2);
-  const int y = 2 + team / T::teams * T::strip;
-  const int i = corner.x + x;
-  const int j = corner.y + y;
-  const unsigned real_rows =
-      ((1U << min(max(grid->rows - j + 2, 0), 31)) - 1) & (~0U << max(2 - j, 0));
-
-  relay.wait<T::by_rows>();
-  start_loading<T>(tile, sheet.particles, corner);
-  float inverse_mass[T::strip];
-#pragma unroll
-  for (int n = 0; n < T::strip; ++n) {
-    inverse_mass[n] = on_sheet(*grid, i, j + n) ? inverse_mass_at(sheet.inverse_mass, i, j + n) : 0;
-  }
-  __pipeline_wait_prior(0);
-  __syncthreads();
-
-#pragma unroll 1
-  for (int spoilt = 2; spoilt <= T::rim; spoilt += 2) {
-    const bool needed =
-        __any_sync(all_lanes, y + T::strip > spoilt && y < T::rows - spoilt && j + T::strip > 0 &&
-                                  j < grid->rows && i < grid->cols);
-    Particle strip[T::strip];
-    if (needed) {
-#pragma unroll
-      for (int n = 0; n < T::strip; ++n) {
-        strip[n] = integrate(tile[y + n][x], force_in(tile, x, y, n, i, real_rows), inverse_mass[n],
-                             *world);
-      }
-      collide_strip(strip, inverse_mass);
-    }
-    __syncthreads();
-    if (needed && lane >= 2) {
-#pragma unroll
-      for (int n = 0; n < T::strip; ++n) tile[y + n][x] = strip[n];
-    }
-    __syncthreads();
-  }
-
-  if (!T::by_rows) Relay::let_next_begin();
-  store<T>(tile, sheet.spare, corner);
-  if (T::by_rows) relay.count_block();
-}
+using cuconst::check;
 
 struct Choice {
-  Tiles tiles;
   void (*kernel)(Sheet, Relay);
   dim3 kept;
-  unsigned threads;
-  int bytes, steps;
-  bool by_rows;
-  float launch_us, block_us;  // a launch, and each block on a multiprocessor, on an H100
+  int threads, bytes, steps;
+  float first_us, next_us;  // on an H100: one block's job, and what each block beside it adds
 };
 
 template <class T>
-constexpr Choice choice(Tiles tiles, float launch_us, float block_us) {
-  return {tiles,
-          step_tiles_kernel<T>,
-          {T::kept_cols, T::kept_rows},
-          T::threads,
-          sizeof(typename T::Tile),
-          T::steps,
-          T::by_rows,
-          launch_us,
-          block_us};
+constexpr Choice choice(float first_us, float next_us) {
+  constexpr dim3 kept(T::kept_cols, T::kept_rows);
+  return {step_tiles_kernel<T>, kept, T::threads, sizeof(Shared<T>), T::steps, first_us, next_us};
 }
 
-// In the order of Tiles.
+// Small tiles spread a small sheet over the whole GPU. Large ones overlap less.
 constexpr Choice choices[] = {
-    {Tiles::none, nullptr, particle_block, 0, 0, 1, false, 2.4f, 0.39f},
-    choice<Tiling<16, 1, 16, 1, 3, 1>>(Tiles::small, 2.2f, 1.34f),
-    choice<Tiling<32, 1, 32, 2, 3, 1>>(Tiles::medium, 1.7f, 6.1f),
-    choice<Tiling<32, 1, 20, 5, 2, 4>>(Tiles::large, 9.5f, 2.1f),
-    choice<Tiling<32, 2, 36, 9, 2, 2>>(Tiles::huge, 16.5f, 6.85f),
+    choice<Tiling<16, 1, 16, 16, 3, 1>>(3.3f, 0.9f),   // the best at 64 x 64
+    choice<Tiling<16, 1, 16, 16, 2, 1>>(2.8f, 0.75f),  // at 110 x 110, and so on
+    choice<Tiling<32, 1, 16, 4, 2, 4>>(3.4f, 0.95f),   // 180
+    choice<Tiling<32, 1, 32, 8, 3, 2>>(6.4f, 3.05f),   // 256
+    choice<Tiling<32, 1, 20, 4, 2, 4>>(3.8f, 1.2f),    // 512
+    choice<Tiling<32, 1, 28, 4, 2, 4>>(5.6f, 1.35f),   // 720
+    choice<Tiling<32, 2, 40, 4, 3, 2>>(12.6f, 4.55f),
 };
 
-void launch_tiles(Sheet& sheet, int launches, const Choice& use, cudaStream_t stream) {
-  cuconst::check(
-      cudaFuncSetAttribute(use.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, use.bytes));
-  cudaFuncAttributes compiled{};
-  cuconst::check(cudaFuncGetAttributes(&compiled, use.kernel));
-  const bool overlap = compiled.ptxVersion >= 90;  // Older code lacks the Relay's waits.
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  const dim3 blocks = blocks_over(sheet.cols, sheet.rows, use.kept);
-  const cudaLaunchConfig_t config{blocks, use.threads, static_cast<std::size_t>(use.bytes),
-                                  stream, &early,      overlap ? 1U : 0U};
+int of_this_gpu(cudaDeviceAttr attribute) {
+  int device = 0;
+  int value = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&value, attribute, device));
+  return value;
+}
 
-  Relay relay{sheet.progress, 0};
-  if (use.by_rows)
-    cuconst::check(cudaMemsetAsync(sheet.progress, 0, blocks.y * sizeof(unsigned), stream));
-  for (; relay.launch < launches; ++relay.launch) {
-    cuconst::check(cudaLaunchKernelEx(&config, use.kernel, sheet, relay));
-    std::swap(sheet.particles, sheet.spare);
-  }
+// The blocks that a multiprocessor can hold at once.
+int resident(const Choice& use) {
+  int blocks = 0;
+  check(cudaFuncSetAttribute(use.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, use.bytes));
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, use.kernel, use.threads, use.bytes));
+  return blocks;
+}
+
+unsigned tiles_over(int cols, int rows, const Choice& use) {
+  const dim3 tiles = blocks_over(cols, rows, use.kept);
+  return tiles.x * tiles.y;
+}
+
+// An estimate rather than a trial, so that a scene gives the same bits on every run.
+float step_us(int cols, int rows, const Choice& use) {
+  const float each = static_cast<float>(tiles_over(cols, rows, use)) /
+                     static_cast<float>(of_this_gpu(cudaDevAttrMultiProcessorCount));
+  const float together = std::min(std::ceil(each), static_cast<float>(resident(use)));
+  const float job_us = use.first_us + (together - 1) * use.next_us;
+  return job_us * std::max(each / together, 1.0f) / static_cast<float>(use.steps);
+}
+
+void launch(Sheet& sheet, unsigned passes, const Choice& use, cudaStream_t stream) {
+  const dim3 tiles = blocks_over(sheet.cols, sheet.rows, use.kept);
+  Relay relay{sheet.counters, tiles.x, tiles.y, passes};
+  const unsigned room = of_this_gpu(cudaDevAttrMultiProcessorCount) * resident(use);
+  void* arguments[] = {&sheet, &relay};
+  check(cudaMemsetAsync(sheet.counters, 0, (relay.tiles() + 1) * sizeof(Counter), stream));
+  check(cudaLaunchCooperativeKernel(use.kernel, std::min(relay.tiles(), room), use.threads,
+                                    arguments, use.bytes, stream));
+  if (passes % 2 != 0) std::swap(sheet.particles, sheet.spare);
 }
 
 }  // namespace
 
-void step_tiles(Sheet& sheet, int steps, Tiles tiles, cudaStream_t stream) {
-  if (tiles != Tiles::none) {
-    const Choice& use = choices[static_cast<int>(tiles)];
-    launch_tiles(sheet, steps / use.steps, use, stream);
-    steps %= use.steps;
+std::vector<int> tilings_for(int cols, int rows) {
+  std::vector<int> tilings;
+  for (int n = 0; n < std::ssize(choices); ++n) {
+    if (choices[n].bytes < of_this_gpu(cudaDevAttrMaxSharedMemoryPerBlockOptin))
+      tilings.push_back(n);
   }
-  for (int n = 0; n < steps; ++n) step(sheet, stream);
+  std::stable_sort(tilings.begin(), tilings.end(), [&](int a, int b) {
+    return step_us(cols, rows, choices[a]) < step_us(cols, rows, choices[b]);
+  });
+  return tilings;
 }
 
-// An estimate rather than a trial, so that a scene gives the same bits on every run.
-Tiles fastest_tiles(const Sheet& sheet) {
-  int device = 0;
-  int multiprocessors = 0;
-  cuconst::check(cudaGetDevice(&device));
-  cuconst::check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  const auto step_us = [&](const Choice& use) {
-    const dim3 blocks = blocks_over(sheet.cols, sheet.rows, use.kept);
-    const float each =
-        static_cast<float>(blocks.x * blocks.y) / static_cast<float>(multiprocessors);
-    const float launch = use.by_rows ? std::max(use.launch_us, each * use.block_us)
-                                     : use.launch_us + std::ceil(each) * use.block_us;
-    return launch / static_cast<float>(use.steps);
-  };
-  return std::min_element(std::begin(choices), std::end(choices),
-                          [&](auto& a, auto& b) { return step_us(a) < step_us(b); })
-      ->tiles;
+int counters_for(int cols, int rows, int tiling) {
+  return static_cast<int>(tiles_over(cols, rows, choices[tiling])) + 1;
+}
+
+void step_tiles(Sheet& sheet, std::int64_t steps, int tiling, cudaStream_t stream) {
+  const Choice& use = choices[tiling];
+  // A launch is kept to about 20 ms of an H100, as a display's watchdog stops one that is long.
+  const auto most =
+      1 + static_cast<std::int64_t>(20'000 / step_us(sheet.cols, sheet.rows, use)) / use.steps;
+  while (const std::int64_t passes = std::min(steps / use.steps, most)) {
+    launch(sheet, static_cast<unsigned>(passes), use, stream);
+    steps -= passes * use.steps;
+  }
+  for (; steps > 0; --steps) step(sheet, stream);
 }
 
 template Params seen_by<Module::step_tiles>(cudaStream_t);

@@ -28,5 +28,8 @@ __host__ __device__ inline Vec3 lower(Vec3 a, Vec3 b) {
 __host__ __device__ inline Vec3 upper(Vec3 a, Vec3 b) {
   return {fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z)};
 }
+__host__ __device__ inline Vec3 choose(bool first, Vec3 a, Vec3 b) {
+  return {first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z};
+}
 
 }  // namespace cloth

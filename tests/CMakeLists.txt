@@ -12,7 +12,7 @@ add_subdirectory(recipes)
 add_subdirectory(cloth)
 add_subdirectory(build)
 
-# [unsanitized] tests are long, depend on timing or threads, or run another program or library.
+# [unsanitized] tests are long, depend on timing, or run another program or library.
 cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH toolkit_bin)
 find_program(COMPUTE_SANITIZER compute-sanitizer HINTS "${toolkit_bin}")
 if(COMPUTE_SANITIZER)

@@ -44,8 +44,8 @@ TEST_CASE("Every kernel module sees what the host set", "[gpu]") {
   }
 }
 
-constexpr int turns = 8;
-constexpr int steps_a_turn = batch_steps + 7;
+constexpr int turns = 20;
+constexpr int steps_a_turn = 7;
 
 void take_turns(Simulation& simulation) {
   for (int turn = 0; turn < turns; ++turn) simulation.advance(steps_a_turn);
@@ -79,8 +79,7 @@ TEST_CASE("Two cloths stepped in turn each match their solo run", "[gpu]") {
   });
 }
 
-// This does not finish under racecheck.
-TEST_CASE("Two cloths stepped from two threads each match their solo run", "[gpu][unsanitized]") {
+TEST_CASE("Two cloths stepped from two threads each match their solo run", "[gpu]") {
   check_against_solo_runs([](Simulation& a, Simulation& b) {
     const std::jthread other([&] { take_turns(a); });
     take_turns(b);

@@ -3,9 +3,11 @@
 #include "devices.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 
 #include <random>
+#include <vector>
 
 namespace {
 
@@ -52,7 +54,8 @@ void compare(Simulation& simulation, const Scene& scene, int steps, double metre
   CHECK((reference.contacts() > 0) == (scene.params.world.sphere_count > 0));
 }
 
-void compare_at_awkward_sizes(auto start) {
+// Calls check(simulation, scene) on a shaken sheet of each size.
+void at_awkward_sizes(auto start, int spheres, auto check) {
   const auto [cols, rows] = GENERATE(table<int, int>({{1, 1},
                                                       {2, 1},
                                                       {1, 2},
@@ -62,32 +65,46 @@ void compare_at_awkward_sizes(auto start) {
                                                       {70, 1},
                                                       {26, 28},
                                                       {37, 21},
-                                                      {57, 29},
-                                                      {131, 67}}));
-  const bool with_spheres = GENERATE(false, true);
-  CAPTURE(cols, rows, with_spheres);
+                                                      {53, 37},
+                                                      {163, 131}}));
+  CAPTURE(cols, rows, spheres);
   Scene scene = awkward_scene(cols, rows);
-  if (!with_spheres) scene.params.world.sphere_count = 0;
+  scene.params.world.sphere_count = spheres;
   const auto simulation = start(scene);
   shake(*simulation, scene);
-  // A contact that rounding moves by one step changes a velocity a lot, so that run is short.
-  if (with_spheres) {
-    compare(*simulation, scene, 7, 1e-6, 1e-2);
-  } else {
-    compare(*simulation, scene, 7, 1e-6, 1e-3);
-    compare(*simulation, scene, batch_steps + 5, 2e-5, 2e-2);
-  }
+  check(*simulation, scene);
 }
 
-TEST_CASE("The CPU step matches the reference at awkward sizes") {
-  compare_at_awkward_sizes(on_cpu);
+// Short, as a contact that rounding moves by one step changes a velocity a lot. No tiling divides
+// seven steps, so the plain step takes the last.
+void compare_briefly(auto start) {
+  const int spheres = GENERATE(0, 3, max_spheres);
+  at_awkward_sizes(start, spheres, [&](Simulation& simulation, const Scene& scene) {
+    compare(simulation, scene, 7, 1e-6, spheres > 0 ? 1e-2 : 1e-3);
+  });
 }
 
-TEST_CASE("Each GPU step matches the reference at awkward sizes", "[gpu]") {
+void compare_at_length(auto start) {
+  at_awkward_sizes(start, 0, [](Simulation& simulation, const Scene& scene) {
+    compare(simulation, scene, 131, 2e-5, 2e-2);
+  });
+}
+
+// Calls test(start) for each tiling.
+void with_each_tiling(auto test) {
   require_gpu();
-  const Tiles tiles = GENERATE(Tiles::none, Tiles::small, Tiles::medium, Tiles::large, Tiles::huge);
-  CAPTURE(tiles);
-  compare_at_awkward_sizes([&](const Scene& scene) { return on_gpu(scene, tiles); });
+  const int tiling = GENERATE(from_range(tilings_for(1, 1)));
+  CAPTURE(tiling);
+  test([=](const Scene& scene) { return on_gpu(scene, tiling); });
+}
+
+TEST_CASE("The CPU matches the reference at awkward sizes") { compare_briefly(on_cpu); }
+TEST_CASE("The CPU stays near the reference") { compare_at_length(on_cpu); }
+TEST_CASE("Each tiling matches the reference at awkward sizes", "[gpu]") {
+  with_each_tiling([](auto start) { compare_briefly(start); });
+}
+TEST_CASE("Each tiling stays near the reference", "[gpu][unsanitized]") {
+  with_each_tiling([](auto start) { compare_at_length(start); });
 }
 
 TEST_CASE("A sheet of many tiles for each multiprocessor matches the reference",
@@ -99,18 +116,32 @@ TEST_CASE("A sheet of many tiles for each multiprocessor matches the reference",
   compare(*simulation, scene, 9, 1e-5, 1e-2);
 }
 
-TEST_CASE("Launches that overlap give the same bits as launches that do not",
-          "[gpu][unsanitized]") {
-  require_gpu();
-  const Tiles tiles = GENERATE(Tiles::small, Tiles::medium, Tiles::large, Tiles::huge);
-  const Scene scene = awkward_scene(1201, 903);
-  const auto run = [&](int steps_at_once) {
-    const auto simulation = on_gpu(scene, tiles);
-    shake(*simulation, scene);
-    for (int n = 0; n < 2 * batch_steps; n += steps_at_once) simulation->advance(steps_at_once);
-    return particles_of(*simulation, scene);
-  };
-  CHECK((run(2 * batch_steps) == run(tiles < Tiles::large ? 3 : 2)));
+TEST_CASE("Long launches give the same bits as short ones", "[gpu][unsanitized]") {
+  with_each_tiling([](auto start) {
+    const Scene scene = GENERATE(awkward_scene(131, 97), awkward_scene(1201, 903));
+    CAPTURE(scene.params.grid.cols);
+    constexpr int steps = 1500;  // too many for one launch on the larger sheet
+    const auto run = [&](int steps_at_once) {
+      const auto simulation = start(scene);
+      shake(*simulation, scene);
+      for (int n = 0; n < steps; n += steps_at_once) simulation->advance(steps_at_once);
+      return particles_of(*simulation, scene);
+    };
+    CHECK((run(steps) == run(6)));
+  });
+}
+
+ON_EACH_DEVICE(hand_on, "A sphere can push a particle into a later one that was far away") {
+  Scene scene = parse_scene("sheet = {cols = 1, rows = 1}\nworld.gravity = [0, 0, 0]", "");
+  scene.params.world.sphere_count = max_spheres;
+  for (Sphere& sphere : scene.params.spheres) sphere = {{9, 9, 9}, 1};
+  scene.params.spheres[2] = {{0, 3, -0.5}, 1};  // takes it, if the first step ends halfway
+  scene.params.spheres[5] = {{0, -1, 0}, 4};    // to (0, 3, 0)
+  scene.params.spheres[45] = {{-1, 3, 0}, 2};   // to (1, 3, 0)
+  const auto simulation = start(scene);
+  simulation->advance(6);
+  const Vec3 off = particles_of(*simulation, scene)[0].position - Vec3{1, 3, 0};
+  CHECK(dot(off, off) < 1e-10f);
 }
 
 ON_EACH_DEVICE(rest, "A sheet starts at rest on its grid") {

@@ -1,0 +1,93 @@
+// The fast step; read step.cu first. A block loads a tile of the sheet into shared memory, steps it
+// there several times and stores it, which divides the memory traffic. One launch makes many such
+// passes over the sheet.
+#pragma once
+
+#include "kernels/kernels.hpp"
+#include "kernels/relay.cuh"
+#include "kernels/strip.cuh"
+#include "kernels/tile.cuh"
+#include "params/params.cuh"
+
+namespace cloth {
+
+template <class T>
+struct Shared {
+  typename T::Tile tile;
+  Sphere spheres[max_spheres];
+};
+
+/// One step of the tile whose first particle is `corner`. It leaves `spoilt` particles all round.
+template <class T>
+__device__ __forceinline__ void step_tile(Shared<T>& shared, int2 corner, int spoilt,
+                                          const float* inverse_masses) {
+  // This thread's strip starts at tile[y][x], which is particle (i, j).
+  const int length = T::longest == T::shortest ? T::longest : T::strip(spoilt);
+  const int lane = static_cast<int>(threadIdx.x % T::lanes);
+  const int team = static_cast<int>(threadIdx.x / T::lanes);
+  const int x = lane + team % T::teams * (T::lanes - 2);
+  const int y = spoilt + team / T::teams * length;
+  const int i = corner.x + x;
+  const int j = corner.y + y;
+  const auto in_strip = [&](int n) { return n < T::shortest || n < length; };
+
+  // Bits for the rows on the sheet, from j - 2 down, and for the strip's particles on it.
+  const unsigned real_rows =
+      ((1U << min(max(grid->rows - j + 2, 0), 31)) - 1) & (~0U << max(2 - j, 0));
+  const unsigned real = below(i, grid->cols) ? real_rows >> 2 & ((1U << length) - 1) : 0;
+  const bool needed = __any_sync(all_lanes, y < T::rows - spoilt && real != 0);
+
+  float inverse_mass[T::longest];
+  const float* at = &inverse_mass_at(inverse_masses, i, j);
+#pragma unroll
+  for (int n = 0; n < T::longest; ++n, at = row(at, grid->inverse_mass_pitch, 1)) {
+    inverse_mass[n] = (real >> n & 1) != 0 ? *at : 0;
+  }
+  __pipeline_wait_prior(0);
+  __syncthreads();
+
+  Particle strip[T::longest];
+  if (needed) {
+#pragma unroll
+    for (int n = 0; n < T::longest; ++n) {
+      strip[n] = in_strip(n) ? integrate(shared.tile[y + n][x],
+                                         force_in(shared.tile, x, y, n, i, real_rows),
+                                         inverse_mass[n], *world)
+                             : Particle{};
+    }
+    collide_strip(strip, inverse_mass, shared.spheres);
+  }
+  __syncthreads();
+  if (needed && lane >= 2) {
+#pragma unroll
+    for (int n = 0; n < T::longest; ++n) {
+      if (in_strip(n)) shared.tile[y + n][x] = strip[n];
+    }
+  }
+}
+
+template <class T>
+__global__ void __launch_bounds__(T::threads, T::resident)
+    step_tiles_kernel(Sheet sheet, Relay relay) {
+  extern __shared__ float4 memory[];
+  auto& shared = *reinterpret_cast<Shared<T>*>(memory);
+  for (unsigned n = threadIdx.x; n < sizeof(shared.tile) / sizeof(float4); n += T::threads) {
+    memory[n] = {};
+  }
+  for (unsigned n = threadIdx.x; n < max_spheres; n += T::threads) shared.spheres[n] = spheres[n];
+
+  relay.run([&](Relay::Job job) {
+    const int2 corner{static_cast<int>(job.x) * T::kept_cols - T::rim,
+                      static_cast<int>(job.y) * T::kept_rows - T::rim};
+    const bool even = job.pass % 2 == 0;
+    start_loading<T>(shared.tile, even ? sheet.particles : sheet.spare, corner);
+#pragma unroll 1
+    for (int spoilt = 2; spoilt <= T::rim; spoilt += 2) {
+      step_tile(shared, corner, spoilt, sheet.inverse_mass);
+    }
+    __syncthreads();
+    store<T>(shared.tile, even ? sheet.spare : sheet.particles, corner);
+  });
+}
+
+}  // namespace cloth
