@@ -1,4 +1,4 @@
-// The springs and collisions of one thread's strip of a tile. Whole warps must call these.
+// How a thread moves its strip of a tile. Only whole warps may call these functions.
 #pragma once
 
 #include "kernels/collision.cuh"
@@ -6,25 +6,36 @@
 
 namespace cloth {
 
+__device__ inline bool bit(unsigned bits, int n) { return (bits >> n & 1) != 0; }
+
 __device__ inline Vec3 from_left(Vec3 v) {
   return {__shfl_up_sync(all_lanes, v.x, 1), __shfl_up_sync(all_lanes, v.y, 1),
           __shfl_up_sync(all_lanes, v.z, 1)};
 }
 
-/// The force on tile[y + n][x], in column i of the sheet. Bit r + 2 of `real_rows` says whether row
-/// y + r is on the sheet. A lane works out only the springs whose left end is in its column, and
-/// hands the other end's share to the lanes on its right. Each spring is spelt alike wherever it
-/// comes up, so the compiler computes it once for the whole strip.
+/// What is on the sheet, around a strip that starts at particle (i, j). All of it, at first.
+struct Real {
+  unsigned cols = ~0U;  // bit n for column i + n; none if column i is not
+  unsigned rows = ~0U;  // bit n + 2 for row j + n
+};
+
+__device__ inline Real real_around(int i, int j) {
+  const auto first = [](int n) { return (1U << min(max(n, 0), 31)) - 1; };
+  return {i < 0 ? 0 : first(grid->cols - i), first(grid->rows - j + 2) & ~first(2 - j)};
+}
+
+/// The force on tile[y + n][x]. A lane works out only the springs whose left end is in its column,
+/// and hands the other end's share to the lanes on its right. Each spring is spelt alike wherever
+/// it comes up, so the compiler computes it once for the whole strip.
 template <class Tile>
-__device__ __forceinline__ Vec3 force_in(const Tile& tile, int x, int y, int n, int i,
-                                         unsigned real_rows) {
+__device__ __forceinline__ Vec3 force_in(const Tile& tile, int x, int y, int n, Real real) {
   Vec3 on_column[3]{};  // x, x + 1 and x + 2
   for_each_spring(*material, grid->spacing, [&](int di, int dj, float stiffness, float rest) {
-    const unsigned both_rows = real_rows & (dj < 0 ? real_rows << -dj : real_rows >> dj);
-    const unsigned real = i >= 0 && i + di < grid->cols ? both_rows : 0;
+    const unsigned both_rows = real.rows & (dj < 0 ? real.rows << -dj : real.rows >> dj);
+    const unsigned springs = bit(real.cols, di) ? both_rows : 0;
     const auto spring_from = [&](int r) {
       return pull(tile[y + r][x], tile[y + r + dj][x + di], stiffness, rest, material->damping,
-                  (real >> (r + 2) & 1) != 0);
+                  bit(springs, r + 2));
     };
     on_column[0] = on_column[0] + spring_from(n);
     on_column[di] = on_column[di] - spring_from(n - dj);
@@ -32,24 +43,41 @@ __device__ __forceinline__ Vec3 force_in(const Tile& tile, int x, int y, int n, 
   return on_column[0] + from_left(on_column[1] + from_left(on_column[2]));
 }
 
-/// As collide() on each particle.
+/// As integrate(), on `length` particles from tile[y][x] down. Knowing the shortest length spares
+/// the compiler a branch for each.
+template <int Shortest, int N, class Tile>
+__device__ __forceinline__ void integrate_strip(Particle (&strip)[N], const Tile& tile, int x,
+                                                int y, int length, Real real,
+                                                const float (&inverse_mass)[N]) {
+#pragma unroll
+  for (int n = 0; n < N; ++n) {
+    strip[n] = n < Shortest || n < length ? integrate(tile[y + n][x], force_in(tile, x, y, n, real),
+                                                      inverse_mass[n], *world)
+                                          : Particle{};
+  }
+}
+
+/// As collide(), on each particle that has an inverse mass.
 template <int N>
 __device__ __forceinline__ void collide_strip(Particle (&strip)[N], const float (&inverse_mass)[N],
                                               const Sphere* shared_spheres) {
+  unsigned free = 0;  // Only one register, as under rdc each must outlive the call below.
+#pragma unroll
+  for (int n = 0; n < N; ++n) free |= inverse_mass[n] > 0 ? 1U << n : 0;
   const auto collide_with = [&](const Sphere& sphere) {
     bool hit = false;
 #pragma unroll
-    for (int n = 0; n < N; ++n) hit |= inside(strip[n].position, sphere) & (inverse_mass[n] > 0);
+    for (int n = 0; n < N; ++n) hit |= inside(strip[n].position, sphere);
     if (!hit) return;
 #pragma unroll
-    for (int n = 0; n < N; ++n) strip[n] = push_out(strip[n], sphere, inverse_mass[n] > 0);
+    for (int n = 0; n < N; ++n) strip[n] = push_out(strip[n], sphere, bit(free, n));
   };
   const auto box = [&] {
     Box all;
 #pragma unroll
     for (int n = 0; n < N; ++n) {
-      all.low = choose(inverse_mass[n] > 0, lower(all.low, strip[n].position), all.low);
-      all.high = choose(inverse_mass[n] > 0, upper(all.high, strip[n].position), all.high);
+      all.low = choose(bit(free, n), lower(all.low, strip[n].position), all.low);
+      all.high = choose(bit(free, n), upper(all.high, strip[n].position), all.high);
     }
     return all;
   };

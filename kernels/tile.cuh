@@ -9,10 +9,10 @@
 
 namespace cloth {
 
-/// A thread moves a strip of particles, one below the other. `Lanes` threads side by side make a
-/// team, and `Teams` teams side by side span the tile. A team's first two lanes only lend it their
-/// springs. Springs reach two particles, so each step spoils two more all round the tile, and
-/// neighbouring tiles overlap by as much.
+/// A thread moves a strip of particles, one below the other, and `Strips` of them span the `Rows`
+/// that move. `Lanes` threads side by side make a team, and `Teams` teams span the tile's width. A
+/// team's first two lanes only lend it their springs. Springs reach two particles, so each of the
+/// `Steps` spoils two more all round, and neighbouring tiles overlap by as much.
 template <int Lanes, int Teams, int Rows, int Strips, int Steps, int Resident>
 struct Tiling {
   static constexpr int lanes = Lanes, teams = Teams, steps = Steps;

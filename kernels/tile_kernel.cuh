@@ -29,31 +29,27 @@ __device__ __forceinline__ void step_tile(Shared<T>& shared, int2 corner, int sp
   const int y = spoilt + team / T::teams * length;
   const int i = corner.x + x;
   const int j = corner.y + y;
-  const auto in_strip = [&](int n) { return n < T::shortest || n < length; };
-
-  // Bits for the rows on the sheet, from j - 2 down, and for the strip's particles on it.
-  const unsigned real_rows =
-      ((1U << min(max(grid->rows - j + 2, 0), 31)) - 1) & (~0U << max(2 - j, 0));
-  const unsigned real = below(i, grid->cols) ? real_rows >> 2 & ((1U << length) - 1) : 0;
-  const bool needed = __any_sync(all_lanes, y < T::rows - spoilt && real != 0);
+  const Real real = real_around(i, j);
+  const unsigned mine = bit(real.cols, 0) ? real.rows >> 2 & ((1U << length) - 1) : 0;
+  const bool needed = __any_sync(all_lanes, y < T::rows - spoilt && mine != 0);
 
   float inverse_mass[T::longest];
   const float* at = &inverse_mass_at(inverse_masses, i, j);
 #pragma unroll
   for (int n = 0; n < T::longest; ++n, at = row(at, grid->inverse_mass_pitch, 1)) {
-    inverse_mass[n] = (real >> n & 1) != 0 ? *at : 0;
+    inverse_mass[n] = bit(mine, n) ? *at : 0;
   }
   __pipeline_wait_prior(0);
   __syncthreads();
 
   Particle strip[T::longest];
   if (needed) {
-#pragma unroll
-    for (int n = 0; n < T::longest; ++n) {
-      strip[n] = in_strip(n) ? integrate(shared.tile[y + n][x],
-                                         force_in(shared.tile, x, y, n, i, real_rows),
-                                         inverse_mass[n], *world)
-                             : Particle{};
+    // A large tile gets a second copy of the code, with no tests for the sheet's edge.
+    if (T::longest > 6 && on_sheet(*grid, corner.x, corner.y) &&
+        on_sheet(*grid, corner.x + T::cols - 1, corner.y + T::rows - 1)) {
+      integrate_strip<T::shortest>(strip, shared.tile, x, y, length, Real{}, inverse_mass);
+    } else {
+      integrate_strip<T::shortest>(strip, shared.tile, x, y, length, real, inverse_mass);
     }
     collide_strip(strip, inverse_mass, shared.spheres);
   }
@@ -61,7 +57,7 @@ __device__ __forceinline__ void step_tile(Shared<T>& shared, int2 corner, int sp
   if (needed && lane >= 2) {
 #pragma unroll
     for (int n = 0; n < T::longest; ++n) {
-      if (in_strip(n)) shared.tile[y + n][x] = strip[n];
+      if (n < T::shortest || n < length) shared.tile[y + n][x] = strip[n];
     }
   }
 }
