@@ -14,7 +14,8 @@ from peers import FORMS
 from peers.scene import Scene
 
 SCENES = (
-    "64x64 256x256 1024x1024 4096x4096 131x97 1999x1501 16384x16 24x10000 256x256x64 1024x1024x64"
+    "64x64 256x256 1024x1024 4096x4096 131x97 347x353 733x611 1999x1501 "
+    "16384x16 24x10000 5x16384 256x256x64 1024x1024x64"
 )
 TOLERANCE = 2e-4  # metres, when the sheet has fallen by 0.018
 

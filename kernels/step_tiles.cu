@@ -30,7 +30,7 @@ constexpr Choice choice(float first_us, float next_us) {
 constexpr Choice choices[] = {
     choice<Tiling<16, 1, 16, 16, 3, 1>>(3.3f, 0.9f),   // the best at 64 x 64
     choice<Tiling<16, 1, 16, 16, 2, 1>>(2.8f, 0.75f),  // at 110 x 110, and so on
-    choice<Tiling<32, 1, 16, 4, 2, 4>>(3.4f, 0.95f),   // 180
+    choice<Tiling<16, 1, 20, 4, 2, 8>>(3.2f, 0.58f),   // 180, and narrow sheets
     choice<Tiling<32, 1, 32, 8, 3, 1>>(6.4f, 3.05f),   // 256
     choice<Tiling<32, 1, 20, 4, 2, 4>>(3.8f, 1.2f),    // 512
     choice<Tiling<32, 1, 28, 4, 2, 4>>(5.6f, 1.35f),   // 720

@@ -29,9 +29,13 @@ struct Tiling {
     return (rows - 2 * spoilt + Strips - 1) / Strips;
   }
   static constexpr int longest = strip(2), shortest = strip(rim);
-  static_assert(Rows % longest == 0 && (Rows - 4) % strip(4) == 0 && kept_rows % shortest == 0 &&
-                    Steps <= 3,
-                "In each step, whole strips must fill the rows.");
+
+  static constexpr bool whole_warps(int spoilt) {
+    const int moving = rows - 2 * spoilt;
+    return moving % strip(spoilt) == 0 && moving / strip(spoilt) * Teams * Lanes % 32 == 0 &&
+           (spoilt == rim || whole_warps(spoilt + 2));
+  }
+  static_assert(whole_warps(2), "In each step, the strips of whole warps must just fill the rows.");
 };
 
 // Calls copy(in_tile, on_sheet) for each chunk of 16 bytes that is on the sheet and `Rim` or more

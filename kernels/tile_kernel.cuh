@@ -67,6 +67,7 @@ __global__ void __launch_bounds__(T::threads, T::resident)
     step_tiles_kernel(Sheet sheet, Relay relay) {
   extern __shared__ float4 memory[];
   auto& shared = *reinterpret_cast<Shared<T>*>(memory);
+  // Loads skip what is off the sheet, which must be finite all the same.
   for (unsigned n = threadIdx.x; n < sizeof(shared.tile) / sizeof(float4); n += T::threads) {
     memory[n] = {};
   }
