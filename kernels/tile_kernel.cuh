@@ -44,8 +44,8 @@ __device__ __forceinline__ void step_tile(Shared<T>& shared, int2 corner, int sp
 
   Particle strip[T::longest];
   if (needed) {
-    // A large tile gets a second copy of the code, with no tests for the sheet's edge.
-    if (T::longest > 6 && on_sheet(*grid, corner.x, corner.y) &&
+    // A tile within the sheet gets a copy of the code with no tests for the edge.
+    if (on_sheet(*grid, corner.x, corner.y) &&
         on_sheet(*grid, corner.x + T::cols - 1, corner.y + T::rows - 1)) {
       integrate_strip<T::shortest>(strip, shared.tile, x, y, length, Real{}, inverse_mass);
     } else {
