@@ -1,17 +1,14 @@
 PROGRAM := cloth
 include cmake/presets.mk
 
-.PHONY: test-agreement sanitize new bench
+.PHONY: test-agreement sanitize new bench bench-modes
+
+built = $(shell for mode in $(MODES); do [ -f build/$$mode/lto-unavailable ] || echo $$mode; done)
 
 # Runs last, as it needs the `cloth` of every mode.
 test: test-agreement
 test-agreement: test-modes
-	@set -e; built=; for mode in $(MODES); do \
-	  [ -f build/$$mode/lto-unavailable ] || { built="$$built $$mode"; last=$$mode; }; \
-	done; \
-	if [ $$(echo $$built | wc -w) -gt 1 ]; then \
-	  CLOTH_MODES="$$built" build/$$last/tests/cloth/cloth_tests "[agreement]"; \
-	fi
+	$(if $(word 2,$(built)),CLOTH_MODES="$(built)" build/$(lastword $(built))/tests/cloth/cloth_tests "[agreement]")
 
 sanitize:
 	cmake --preset $(MODE)
@@ -24,5 +21,7 @@ new: export CUCONST_NEW_DIR := $(value DIR)
 new:
 	@cmake -P cmake/New.cmake
 
-bench:
-	bench/run $(ARGS)
+bench: bench-modes
+	bench/run --modes $(built) $(ARGS)
+bench-modes:
+	@$(call in_each_mode,-DBUILD_TESTING=OFF,$(build_mode) --target step_bench upload_bench)

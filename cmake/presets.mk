@@ -21,14 +21,17 @@ test: test-modes
 	  else echo "$$mode: no test failed, and none was skipped"; fi; \
 	done
 
+# Configures each mode with the options $(1) and runs $(2), unless the toolkit cannot do that mode.
+in_each_mode = set -e; for mode in $(MODES); do \
+  rm -f build/$$mode/lto-unavailable; \
+  if cmake --preset $$mode $(1); then $(2); \
+  else test -f build/$$mode/lto-unavailable; rm -r build/$$mode/CMake*; fi; \
+done
+build_mode = cmake --build --preset $$mode --parallel $(JOBS)
+
 test-modes:
-	@set -e; for mode in $(MODES); do \
-	  rm -f build/$$mode/lto-unavailable build/$$mode/Testing/Temporary/LastTestsDisabled.log; \
-	  if cmake --preset $$mode; then \
-	    cmake --build --preset $$mode --parallel $(JOBS); \
-	    ctest --preset $$mode --parallel $(JOBS); \
-	  else test -f build/$$mode/lto-unavailable; rm -r build/$$mode/CMake*; fi; \
-	done
+	@rm -f $(MODES:%=build/%/Testing/Temporary/LastTestsDisabled.log)
+	@$(call in_each_mode,,$(build_mode); ctest --preset $$mode --parallel $(JOBS))
 
 clean:
 	rm -rf build

@@ -1,5 +1,4 @@
-// Under plain rdc these are real calls. They read the spheres themselves, from the constant bank;
-// a reference to them, passed across files, would turn those reads into generic loads.
+// Under plain rdc these are real calls.
 #pragma once
 
 #include "kernels/physics.hpp"
@@ -16,12 +15,14 @@ struct Box {
   Vec3 high{-INFINITY, -INFINITY, -INFINITY};
 };
 
-/// The particle after each sphere in turn has pushed it out.
+/// The particle after each sphere in turn has pushed it out. It reads the spheres itself: a
+/// reference to them, passed across files, would turn reads of the constant bank into generic
+/// loads.
 __device__ Particle collide(Particle particle);
 
-/// For a whole warp: the first sphere, from index `first` on, that may reach into a lane's box. If
-/// none can, an index past the last. Each lane tries other spheres. The constant bank would serve
-/// those addresses one after another, so the lanes read a copy in shared memory.
+/// For a whole warp: skips, from index `first` on, spheres that reach no lane's box. It returns the
+/// next one to try, which may miss, or an index past the last. Each lane looks at another sphere.
+/// The constant bank would serve those addresses one by one, so they read a copy in shared memory.
 __device__ int next_sphere(int first, Box box, const Sphere* shared_spheres);
 
 }  // namespace cloth

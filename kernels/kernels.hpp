@@ -16,7 +16,8 @@ struct alignas(128) Counter {
   unsigned value;
 };
 
-/// Pitched device arrays, zeroed at first: step_tiles() reads their padding, which must be finite.
+/// Pitched device arrays, zeroed at first. step_tiles() copies some of their padding back and
+/// forth, which must be finite, and stays so while the sheet does.
 struct Sheet {
   Particle* particles;
   Particle* spare;  // A step writes here, and swaps the two.

@@ -8,8 +8,8 @@
 namespace cloth {
 
 /// A job is one pass over one tile. Jobs are numbered pass by pass, and each waits only for the
-/// last pass over its own tile and the eight around it: those wrote all that it reads, and read all
-/// that it overwrites. The launch is cooperative, so every block is running, and the lowest
+/// previous pass over its own tile and the eight around it: those wrote all that it reads, and read
+/// all that it overwrites. The launch is cooperative, so every block is running, and the lowest
 /// unfinished job can always go on.
 struct Relay {
   Counter* counters;  // zero at first: each tile's finished passes, and then the jobs handed out
@@ -31,9 +31,10 @@ struct Relay {
       const Job job{n / tiles(), tile % across, tile / across};
       wait_for_neighbours(job);
       work(job);
+      // With a block for each tile, each keeps to its own. Else a free block takes the next job.
       const bool reporter = threadIdx.x == blockDim.x - 1;
       if (reporter) next = gridDim.x + (gridDim.x == tiles() ? n : take_ticket());
-      __syncthreads();
+      __syncthreads();  // After this, one thread's release publishes the whole block's stores.
       if (reporter) counter(tile).store(job.pass + 1, cuda::memory_order_release);
     }
   }
@@ -42,7 +43,6 @@ struct Relay {
   using Atomic = cuda::atomic_ref<unsigned, cuda::thread_scope_device>;
   [[nodiscard]] __device__ Atomic counter(unsigned n) const { return Atomic(counters[n].value); }
 
-  // Where there are more tiles than blocks, whichever block is free takes the next.
   [[nodiscard]] __device__ unsigned take_ticket() const {
     return counter(tiles()).fetch_add(1, cuda::memory_order_relaxed);
   }

@@ -86,7 +86,7 @@ std::vector<int> tilings_for(int cols, int rows) {
     if (choices[n].bytes < of_this_gpu(cudaDevAttrMaxSharedMemoryPerBlockOptin))
       tilings.push_back(n);
   }
-  std::stable_sort(tilings.begin(), tilings.end(), [&](int a, int b) {
+  std::sort(tilings.begin(), tilings.end(), [&](int a, int b) {
     return step_us(cols, rows, choices[a]) < step_us(cols, rows, choices[b]);
   });
   return tilings;
@@ -101,7 +101,8 @@ void step_tiles(Sheet& sheet, std::int64_t steps, int tiling, cudaStream_t strea
   // A launch is kept to about 20 ms of an H100, as a display's watchdog stops one that is long.
   const auto most =
       1 + static_cast<std::int64_t>(20'000 / step_us(sheet.cols, sheet.rows, use)) / use.steps;
-  while (const std::int64_t passes = std::min(steps / use.steps, most)) {
+  while (steps >= use.steps) {
+    const std::int64_t passes = std::min(steps / use.steps, most);
     launch(sheet, static_cast<unsigned>(passes), use, stream);
     steps -= passes * use.steps;
   }

@@ -13,13 +13,13 @@ __device__ inline Vec3 from_left(Vec3 v) {
           __shfl_up_sync(all_lanes, v.z, 1)};
 }
 
-/// What is on the sheet, around a strip that starts at particle (i, j). All of it, at first.
-struct Real {
-  unsigned cols = ~0U;  // bit n for column i + n; none if column i is not
-  unsigned rows = ~0U;  // bit n + 2 for row j + n
+/// Which columns and rows are on the sheet, near a strip that starts at particle (i, j).
+struct OnSheet {
+  unsigned cols = ~0U;  // bit n: both column i and column i + n are
+  unsigned rows = ~0U;  // bit n + 2: row j + n is
 };
 
-__device__ inline Real real_around(int i, int j) {
+__device__ inline OnSheet on_sheet_near(int i, int j) {
   const auto first = [](int n) { return (1U << min(max(n, 0), 31)) - 1; };
   return {i < 0 ? 0 : first(grid->cols - i), first(grid->rows - j + 2) & ~first(2 - j)};
 }
@@ -28,11 +28,11 @@ __device__ inline Real real_around(int i, int j) {
 /// and hands the other end's share to the lanes on its right. Each spring is spelt alike wherever
 /// it comes up, so the compiler computes it once for the whole strip.
 template <class Tile>
-__device__ __forceinline__ Vec3 force_in(const Tile& tile, int x, int y, int n, Real real) {
+__device__ __forceinline__ Vec3 force_in(const Tile& tile, int x, int y, int n, OnSheet on) {
   Vec3 on_column[3]{};  // x, x + 1 and x + 2
   for_each_spring(*material, grid->spacing, [&](int di, int dj, float stiffness, float rest) {
-    const unsigned both_rows = real.rows & (dj < 0 ? real.rows << -dj : real.rows >> dj);
-    const unsigned springs = bit(real.cols, di) ? both_rows : 0;
+    const unsigned both_rows = on.rows & (dj < 0 ? on.rows << -dj : on.rows >> dj);
+    const unsigned springs = bit(on.cols, di) ? both_rows : 0;
     const auto spring_from = [&](int r) {
       return pull(tile[y + r][x], tile[y + r + dj][x + di], stiffness, rest, material->damping,
                   bit(springs, r + 2));
@@ -43,17 +43,22 @@ __device__ __forceinline__ Vec3 force_in(const Tile& tile, int x, int y, int n, 
   return on_column[0] + from_left(on_column[1] + from_left(on_column[2]));
 }
 
-/// As integrate(), on `length` particles from tile[y][x] down. Knowing the shortest length spares
-/// the compiler a branch for each.
+/// n < length, with no branch at run time where n is less than any length can be.
+template <int Shortest>
+__device__ bool in_strip(int n, int length) {
+  return n < Shortest || n < length;
+}
+
+/// As integrate(), on `length` particles from tile[y][x] down.
 template <int Shortest, int N, class Tile>
 __device__ __forceinline__ void integrate_strip(Particle (&strip)[N], const Tile& tile, int x,
-                                                int y, int length, Real real,
+                                                int y, int length, OnSheet on,
                                                 const float (&inverse_mass)[N]) {
 #pragma unroll
   for (int n = 0; n < N; ++n) {
-    strip[n] = n < Shortest || n < length ? integrate(tile[y + n][x], force_in(tile, x, y, n, real),
-                                                      inverse_mass[n], *world)
-                                          : Particle{};
+    strip[n] = in_strip<Shortest>(n, length)
+                   ? integrate(tile[y + n][x], force_in(tile, x, y, n, on), inverse_mass[n], *world)
+                   : Particle{};
   }
 }
 

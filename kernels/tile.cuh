@@ -30,12 +30,16 @@ struct Tiling {
   }
   static constexpr int longest = strip(2), shortest = strip(rim);
 
-  static constexpr bool whole_warps(int spoilt) {
-    const int moving = rows - 2 * spoilt;
-    return moving % strip(spoilt) == 0 && moving / strip(spoilt) * Teams * Lanes % 32 == 0 &&
-           (spoilt == rim || whole_warps(spoilt + 2));
+  static constexpr bool whole_warps() {
+    for (int spoilt = 2; spoilt <= rim; spoilt += 2) {
+      const int moving = rows - 2 * spoilt;
+      if (moving % strip(spoilt) != 0 || moving / strip(spoilt) * Teams * Lanes % 32 != 0)
+        return false;
+    }
+    return 32 % Lanes == 0;
   }
-  static_assert(whole_warps(2), "In each step, the strips of whole warps must just fill the rows.");
+  static_assert(whole_warps(), "In each step, the strips of whole warps must just fill the rows.");
+  static_assert(longest + 4 < 32, "A strip's rows must fit in the bits of an OnSheet.");
 };
 
 // Calls copy(in_tile, on_sheet) for each chunk of 16 bytes that is on the sheet and `Rim` or more
@@ -46,6 +50,7 @@ __device__ void for_each_chunk(typename T::Tile& tile, Particle* particles, int2
                                Copy copy) {
   constexpr int across = (T::cols - 2 * Rim) / 2 * 3;
   constexpr int down = T::threads / across;
+  static_assert(down > 0, "A block must have a thread for each chunk of a row.");
   const int x = Rim / 2 * 3 + static_cast<int>(threadIdx.x % across);
   const int first = static_cast<int>(threadIdx.x / across);
   const int chunk = corner.x / 2 * 3 + x;

@@ -29,8 +29,8 @@ __device__ __forceinline__ void step_tile(Shared<T>& shared, int2 corner, int sp
   const int y = spoilt + team / T::teams * length;
   const int i = corner.x + x;
   const int j = corner.y + y;
-  const Real real = real_around(i, j);
-  const unsigned mine = bit(real.cols, 0) ? real.rows >> 2 & ((1U << length) - 1) : 0;
+  const OnSheet on = on_sheet_near(i, j);
+  const unsigned mine = bit(on.cols, 0) ? on.rows >> 2 & ((1U << length) - 1) : 0;
   const bool needed = __any_sync(all_lanes, y < T::rows - spoilt && mine != 0);
 
   float inverse_mass[T::longest];
@@ -40,24 +40,24 @@ __device__ __forceinline__ void step_tile(Shared<T>& shared, int2 corner, int sp
     inverse_mass[n] = bit(mine, n) ? *at : 0;
   }
   __pipeline_wait_prior(0);
-  __syncthreads();
+  __syncthreads();  // The tile is complete, as loaded or as the previous step left it.
 
   Particle strip[T::longest];
   if (needed) {
     // A tile within the sheet gets a copy of the code with no tests for the edge.
     if (on_sheet(*grid, corner.x, corner.y) &&
         on_sheet(*grid, corner.x + T::cols - 1, corner.y + T::rows - 1)) {
-      integrate_strip<T::shortest>(strip, shared.tile, x, y, length, Real{}, inverse_mass);
+      integrate_strip<T::shortest>(strip, shared.tile, x, y, length, OnSheet{}, inverse_mass);
     } else {
-      integrate_strip<T::shortest>(strip, shared.tile, x, y, length, real, inverse_mass);
+      integrate_strip<T::shortest>(strip, shared.tile, x, y, length, on, inverse_mass);
     }
     collide_strip(strip, inverse_mass, shared.spheres);
   }
-  __syncthreads();
+  __syncthreads();  // Nobody reads the old state any more.
   if (needed && lane >= 2) {
 #pragma unroll
     for (int n = 0; n < T::longest; ++n) {
-      if (n < T::shortest || n < length) shared.tile[y + n][x] = strip[n];
+      if (in_strip<T::shortest>(n, length)) shared.tile[y + n][x] = strip[n];
     }
   }
 }

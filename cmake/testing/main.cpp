@@ -35,6 +35,8 @@ std::string why_no_gpu() {
 
 CATCH_REGISTER_LISTENER(NoteSkips)
 
+bool has_gpu() { return why_no_gpu().empty(); }
+
 void require_gpu() {
   const std::string why = why_no_gpu();
   if (why.empty()) return;

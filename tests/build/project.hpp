@@ -2,8 +2,7 @@
 #pragma once
 
 #include "nvcc.hpp"
-
-#include <cuda_runtime.h>
+#include "require_gpu.hpp"
 
 #include <string>
 
@@ -15,11 +14,6 @@ inline std::string configure_command(const std::string& options) {
          cmake("-S . -B build -DCUCONST_MODE=" LINK_MODE " -DCMAKE_CUDA_COMPILER=" + quote(NVCC) +
                " -DCMAKE_CXX_COMPILER=" + quote(CXX) + " -DCUCONST_CUOBJDUMP=" + quote(CUOBJDUMP) +
                " " + options);
-}
-
-inline bool has_gpu() {
-  int count = 0;
-  return cudaGetDeviceCount(&count) == cudaSuccess;
 }
 
 /// The option that makes a project's programs run on this machine's GPU, if it has one.

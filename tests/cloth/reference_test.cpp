@@ -107,13 +107,22 @@ TEST_CASE("Each tiling stays near the reference", "[gpu][unsanitized]") {
   with_each_tiling([](auto start) { compare_at_length(start); });
 }
 
-TEST_CASE("A sheet of many tiles for each multiprocessor matches the reference",
-          "[gpu][unsanitized]") {
-  Scene scene = awkward_scene(1201, 903);
+void compare_on_many_tiles(auto start, int cols, int rows) {
+  Scene scene = awkward_scene(cols, rows);
   scene.params.world.sphere_count = 0;
-  const auto simulation = start_on_gpu(scene);
+  const auto simulation = start(scene);
   shake(*simulation, scene);
-  compare(*simulation, scene, 9, 1e-5, 1e-2);
+  compare(*simulation, scene, 7, 1e-5, 1e-2);
+}
+
+TEST_CASE("A rope of more tiles than blocks matches the reference", "[gpu]") {
+  require_gpu();
+  const int smallest = tilings_for(1, 1).front();
+  compare_on_many_tiles([=](const Scene& scene) { return on_gpu(scene, smallest); }, 1, 6000);
+}
+
+TEST_CASE("A sheet of more tiles than blocks matches the reference", "[gpu][unsanitized]") {
+  with_each_tiling([](auto start) { compare_on_many_tiles(start, 1201, 903); });
 }
 
 TEST_CASE("Long launches give the same bits as short ones", "[gpu][unsanitized]") {
@@ -131,6 +140,9 @@ TEST_CASE("Long launches give the same bits as short ones", "[gpu][unsanitized]"
   });
 }
 
+// On the GPU, the plain step takes a single step, and the tiled one takes six.
+int plain_or_tiled() { return GENERATE(1, 6); }
+
 ON_EACH_DEVICE(hand_on, "A sphere can push a particle into a later one that was far away") {
   Scene scene = parse_scene("sheet = {cols = 1, rows = 1}\nworld.gravity = [0, 0, 0]", "");
   scene.params.world.sphere_count = max_spheres;
@@ -139,7 +151,7 @@ ON_EACH_DEVICE(hand_on, "A sphere can push a particle into a later one that was 
   scene.params.spheres[5] = {{0, -1, 0}, 4};    // to (0, 3, 0)
   scene.params.spheres[45] = {{-1, 3, 0}, 2};   // to (1, 3, 0)
   const auto simulation = start(scene);
-  simulation->advance(6);
+  simulation->advance(plain_or_tiled());
   const Vec3 off = particles_of(*simulation, scene)[0].position - Vec3{1, 3, 0};
   CHECK(dot(off, off) < 1e-10f);
 }
@@ -157,17 +169,24 @@ ON_EACH_DEVICE(rest, "A sheet starts at rest on its grid") {
 
 ON_EACH_DEVICE(corners, "A spring of no length pulls nothing and a sphere's centre pushes up") {
   const Scene scene = parse_scene(R"(
-    sheet = {cols = 3, rows = 1, pins = [[2, 0]]}
+    sheet = {cols = 3, rows = 1}
     world.gravity = [0, 0, 0]
     spheres = [{center = [0, 0, 0], radius = 0.25}])",
                                   "");
   const auto simulation = start(scene);
   simulation->write(0, std::vector<Particle>(3));
-  simulation->advance(1);
-  const auto particles = particles_of(*simulation, scene);
-  CHECK(particles[0] == Particle{{0, 0.25f, 0}, {}});
-  CHECK(particles[1] == particles[0]);
-  CHECK(particles[2] == Particle{});  // pinned, though inside
+  simulation->advance(plain_or_tiled());
+  CHECK(particles_of(*simulation, scene) == std::vector<Particle>(3, {{0, 0.25f, 0}, {}}));
+}
+
+ON_EACH_DEVICE(pinned, "A pin stays inside a sphere") {
+  const Scene scene = parse_scene(R"(
+    sheet = {cols = 1, rows = 1, pins = [[0, 0]]}
+    spheres = [{center = [0, 1, 0], radius = 2}, {center = [1, 0, 0], radius = 2}])",
+                                  "");
+  const auto simulation = start(scene);
+  simulation->advance(plain_or_tiled());
+  CHECK(particles_of(*simulation, scene)[0] == Particle{});
 }
 
 }  // namespace
