@@ -34,7 +34,7 @@ constexpr Choice choices[] = {
     choice<Tiling<32, 1, 32, 8, 3, 1>>(6.4f, 3.05f),   // 256
     choice<Tiling<32, 1, 20, 4, 2, 4>>(3.8f, 1.2f),    // 512
     choice<Tiling<32, 1, 28, 4, 2, 4>>(5.6f, 1.35f),   // 720
-    choice<Tiling<32, 2, 44, 4, 3, 2>>(14.8f, 4.25f),
+    choice<Tiling<32, 2, 44, 4, 3, 2>>(14.8f, 6.2f),
 };
 
 int of_this_gpu(cudaDeviceAttr attribute) {
