@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cuconst VERSION 0.1.0 LANGUAGES CXX)
+project(cuconst VERSION 0.1.1 LANGUAGES CXX)
 
 # Inside another project, this is the kit and nothing more.
 if(NOT PROJECT_IS_TOP_LEVEL)
