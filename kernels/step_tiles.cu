@@ -73,8 +73,9 @@ void launch(Sheet& sheet, unsigned passes, const Choice& use, cudaStream_t strea
   const unsigned room = of_this_gpu(cudaDevAttrMultiProcessorCount) * resident(use);
   void* arguments[] = {&sheet, &relay};
   check(cudaMemsetAsync(sheet.counters, 0, (relay.tiles() + 1) * sizeof(Counter), stream));
-  check(cudaLaunchCooperativeKernel(use.kernel, std::min(relay.tiles(), room), use.threads,
-                                    arguments, use.bytes, stream));
+  check(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(use.kernel),
+                                    std::min(relay.tiles(), room), use.threads, arguments,
+                                    use.bytes, stream));
   if (passes % 2 != 0) std::swap(sheet.particles, sheet.spare);
 }
 
