@@ -81,7 +81,7 @@ void follow(const std::string& page, const Folder& folder, const std::string& en
 
 // This build's tools, where the pages' commands will find them.
 std::string tools() {
-  return "unset CUCONST_CUDA; export CUDAARCHS=" + std::string(has_gpu() ? "native" : "80") +
+  return "unset CUCONST_CUDA; export CUDAARCHS=" + runnable_architecture() +
          " CUDACXX=" + quote(NVCC) + " Catch2_DIR=" + quote(CATCH2_DIR) +
          " MODES=" LINK_MODE " cuconst=" + quote(SOURCE_DIR) + "\nPATH=" + quote(BINARY_DIR) + ":" +
          quote(fs::path(NVCC).parent_path()) + ":" + quote(fs::path(CUOBJDUMP).parent_path()) +

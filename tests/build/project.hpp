@@ -16,6 +16,9 @@ inline std::string configure_command(const std::string& options) {
                " " + options);
 }
 
+/// For CUDAARCHS: this machine's GPU, if it has one.
+inline std::string runnable_architecture() { return has_gpu() ? "native" : "80"; }
+
 /// The option that makes a project's programs run on this machine's GPU, if it has one.
 inline std::string for_this_gpu() { return has_gpu() ? " -DCMAKE_CUDA_ARCHITECTURES=native" : ""; }
 

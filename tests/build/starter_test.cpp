@@ -20,7 +20,7 @@ TEST_CASE("A new project builds and tests on its own") {
         150);
 
   // This build's tools and Catch2 spare it the downloads.
-  const std::string tools = "CUDAARCHS=" + std::string(has_gpu() ? "native" : "80") + " ";
+  const std::string tools = "CUDAARCHS=" + runnable_architecture() + " ";
   folder.succeed(there + "unset CUCONST_CUDA; " + tools +
                  cmake("--preset " LINK_MODE " -DCMAKE_CUDA_COMPILER=" + quote(NVCC) +
                        " -DCUCONST_CUOBJDUMP=" + quote(CUOBJDUMP) +
