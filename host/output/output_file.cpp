@@ -41,18 +41,15 @@ void replace_temporary(const char* old_name, const char* new_name) {
   }
 }
 
-// Where links lead. Empty if they pass through /proc, as /dev/fd/3 does: the shell opened that
-// file, perhaps to append to it, so it is not ours to replace.
-fs::path file_to_replace(const fs::path& path) {
-  fs::path target = fs::absolute(path);
-  while (fs::is_symlink(target)) {
-    if (fs::canonical(target.parent_path()).string().starts_with("/proc/")) return {};
-    target = target.parent_path() / fs::read_symlink(target);
-  }
-  return target;
-}
-
 }  // namespace
+
+fs::path file_to_replace(const fs::path& path) {
+  for (fs::path target = fs::absolute(path);;
+       target = target.parent_path() / fs::read_symlink(target)) {
+    if (fs::weakly_canonical(target.parent_path()).string().starts_with("/proc/")) return {};
+    if (!fs::is_symlink(target)) return target;
+  }
+}
 
 void reserve_standard_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {

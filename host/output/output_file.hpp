@@ -29,6 +29,11 @@ class OutputFile {
   std::FILE* file_ = nullptr;
 };
 
+/// Where links lead, from a path that is a file or is not found. Empty if they pass through /proc,
+/// as /dev/fd/3 does: the shell opens that file, perhaps to append to it, so it is not ours to
+/// replace.
+std::filesystem::path file_to_replace(const std::filesystem::path& path);
+
 /// Opens /dev/null for any standard stream that is closed. Otherwise the next file to be opened
 /// would get its descriptor, and with it the messages.
 void reserve_standard_streams();

@@ -1,11 +1,13 @@
 #include "host/scene/options.hpp"
 
+#include "host/output/output_file.hpp"
 #include "host/scene/scene.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>
 #include <CLI/CLI.hpp>
 
+#include <cerrno>
 #include <filesystem>
 
 namespace cloth {
@@ -26,7 +28,7 @@ void refuse_shared_descriptor(const std::optional<std::string>& path) {
   struct stat file{};
   if (!path) return;
   const bool exists = stat(path->c_str(), &file) == 0;
-  if (!exists && (path->starts_with("/dev/fd/") || path->starts_with("/proc/self/fd/")))
+  if (!exists && errno == ENOENT && file_to_replace(*path).empty())
     throw BadInput(*path + " is not open");
   if (!exists || S_ISCHR(file.st_mode)) return;
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
