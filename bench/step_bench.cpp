@@ -3,8 +3,11 @@
 // the microseconds a step in five runs of the scene's time.steps.
 #include "host/cpu/cpu_simulation.hpp"
 #include "host/gpu_simulation.hpp"
+#include "host/scene/memory.hpp"
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <span>
 #include <string_view>
@@ -39,15 +42,24 @@ double copy_bandwidth() {
   return 2.0 * copies * floats * sizeof(float) / seconds_for(copy);
 }
 
-void bench(Simulation& simulation, const Scene& scene, double bandwidth) {
+double gpu_bytes_free() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cuconst::check(cudaMemGetInfo(&free, &total));
+  return static_cast<double>(free);
+}
+
+void bench(Simulation& simulation, const Scene& scene, double bandwidth, double free_bytes) {
   const Grid& grid = scene.params.grid;
   simulation.advance(warm_up_steps);
-  std::printf(R"({"device": "%s", "bandwidth": %g, "probes": [)", simulation.device().c_str(),
-              bandwidth);
+  std::printf(R"({"device": "%s", "bandwidth": %g, "free_bytes": %g, "probes": [)",
+              simulation.device().c_str(), bandwidth, free_bytes);
   std::vector<Particle> row(grid.cols);
   for (int n = 0; n < probes * probes; ++n) {
-    simulation.read(n / probes * (grid.rows - 1) / (probes - 1), row);
-    const Vec3 p = row[n % probes * (grid.cols - 1) / (probes - 1)].position;
+    const int i = n % probes * (grid.cols - 1) / (probes - 1);
+    const int j = n / probes * (grid.rows - 1) / (probes - 1);
+    simulation.read(j, row);
+    const double3 p = scene.position(i, j, row[i].displacement);
     std::printf("%s[%.9g, %.9g, %.9g]", n == 0 ? "" : ", ", p.x, p.y, p.z);
   }
   std::printf(R"(], "samples": [)");
@@ -65,9 +77,10 @@ int main(int argc, char** argv) try {
   const bool gpu = std::string_view(argv[1]) != "cpu";
   const Kernel kernel = std::string_view(argv[1]) == "plain" ? Kernel::plain : Kernel::tiled;
   const double bandwidth = gpu ? copy_bandwidth() : 0;
+  const double free_bytes = std::min(host_bytes_free(), gpu ? gpu_bytes_free() : INFINITY);
   for (const char* file : std::span(argv + 2, argv + argc)) {
     const Scene scene = read_scene(file);
-    bench(*(gpu ? on_gpu(scene, kernel) : on_cpu(scene)), scene, bandwidth);
+    bench(*(gpu ? on_gpu(scene, kernel) : on_cpu(scene)), scene, bandwidth, free_bytes);
   }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -20,7 +20,8 @@ target_link_libraries(cloth PRIVATE host)
 set_property(TARGET cloth PROPERTY RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 cuconst_target(cloth)
 
-# Lets the CPU step vectorise. Nothing in that file looks for NaN.
-set_property(SOURCE cpu/cpu_step.cpp PROPERTY COMPILE_OPTIONS -ffast-math)
+# Lets the CPU step vectorise. Nothing in that file looks for NaN, but its sums must keep
+# their order, or rounding swallows small terms.
+set_property(SOURCE cpu/cpu_step.cpp PROPERTY COMPILE_OPTIONS -ffast-math -fno-associative-math)
 # Optimising the command-line parser would hold up the whole build.
 set_property(SOURCE scene/options.cpp PROPERTY COMPILE_OPTIONS -O0)

@@ -2,7 +2,6 @@
 
 #include "host/scene/memory.hpp"
 #include "host/upload.hpp"
-#include "kernels/tiled/tiled_step.hpp"
 
 #include <numeric>
 #include <vector>
@@ -11,12 +10,14 @@ namespace cloth {
 
 using cuconst::check;
 
-GpuSimulation::GpuSimulation(const Scene& scene, std::optional<int> tiling)
+GpuSimulation::GpuSimulation(const Scene& scene, std::optional<Tiling> tiling)
     : params_(scene.params), tiling_(tiling) {
   Grid& grid = params_.grid;  // The allocations fill in its pitches.
-  particles_ = make_pitched<Particle>(grid.cols, grid.rows, grid.particle_pitch, stream());
-  spare_ = make_pitched<Particle>(grid.cols, grid.rows, grid.particle_pitch, stream());
-  inverse_mass_ = make_pitched<float>(grid.cols, grid.rows, grid.inverse_mass_pitch, stream());
+  const int cols = grid.cols + grid.cols % 2;
+  const int rows = grid.rows + grid.rows % 2;
+  particles_ = make_pitched<Particle>(cols, rows, grid.particle_pitch, stream());
+  spare_ = make_pitched<Particle>(cols, rows, grid.particle_pitch, stream());
+  inverse_mass_ = make_pitched<float>(cols, rows, grid.inverse_mass_pitch, stream());
   sheet_ = {particles_.get(), spare_.get(), inverse_mass_.get(), grid.cols, grid.rows};
   if (tiling)
     workspace_ = make_array<std::byte>(workspace_bytes(grid.cols, grid.rows, *tiling), stream());
@@ -68,10 +69,8 @@ std::string GpuSimulation::device() const {
 
 std::unique_ptr<Simulation> on_gpu(const Scene& scene, Kernel kernel) try {
   const Grid& grid = scene.params.grid;
-  const auto tilings =
-      kernel == Kernel::tiled ? tilings_for(grid.cols, grid.rows) : std::vector<int>();
   return std::make_unique<GpuSimulation>(
-      scene, tilings.empty() ? std::nullopt : std::optional(tilings.front()));
+      scene, kernel == Kernel::tiled ? fastest_tiling(grid.cols, grid.rows) : std::nullopt);
 } catch (const cuconst::Error& error) {
   if (error.code() != cudaErrorMemoryAllocation) throw;
   std::size_t free = 0;

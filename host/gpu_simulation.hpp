@@ -4,6 +4,7 @@
 #include "host/cuda_handles.hpp"
 #include "host/simulation.hpp"
 #include "kernels/kernels.hpp"
+#include "kernels/tiled/tiled_step.hpp"
 
 #include <optional>
 
@@ -11,9 +12,8 @@ namespace cloth {
 
 class GpuSimulation : public Simulation {
  public:
-  /// With no `tiling`, the plain step runs. Else it picks a tile size of the step in
-  /// kernels/tiled/.
-  GpuSimulation(const Scene& scene, std::optional<int> tiling);
+  /// With no `tiling`, the plain step runs.
+  GpuSimulation(const Scene& scene, std::optional<Tiling> tiling);
 
   void advance(std::int64_t steps) override;
   Measurement measure() override;
@@ -27,7 +27,7 @@ class GpuSimulation : public Simulation {
  private:
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
-  std::optional<int> tiling_;
+  std::optional<Tiling> tiling_;
   Stream stream_ = make_stream();
   DeviceArray<Particle> particles_, spare_;
   DeviceArray<float> inverse_mass_;

@@ -41,7 +41,7 @@ void simulate(const Options& options) {
   write_picture(*simulation, scene.params, image);
   image.close();
   if (mesh) {
-    write_mesh(*simulation, scene.params.grid, *mesh);
+    write_mesh(*simulation, scene, *mesh);
     mesh->commit();
   }
   image.commit();

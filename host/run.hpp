@@ -12,7 +12,7 @@ struct Outcome {
 };
 
 /// Takes the steps, with a progress bar if standard error is a terminal. Throws soon after the
-/// cloth diverges.
+/// cloth diverges, or once rounding may have swallowed much of its motion.
 Outcome run(Simulation& simulation, std::int64_t steps);
 
 }  // namespace cloth

@@ -4,7 +4,6 @@ add_library(kernels STATIC
   measure.cu
   springs.cu
   step.cu
-  tiled/sphere_search.cu
   tiled/tiled_step.cu)
 target_link_libraries(kernels PUBLIC params)
 cuconst_target(kernels)

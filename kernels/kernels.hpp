@@ -8,7 +8,8 @@
 
 namespace cloth {
 
-/// The cloth's pitched device arrays, which must start zeroed: the tiled step reads their padding.
+/// The cloth's pitched device arrays, which start zeroed: that is the sheet at rest. The tiled step
+/// needs them padded to an even number of columns and of rows.
 struct Sheet {
   Particle* particles;
   Particle* spare;  // A step writes here, and swaps the two.
@@ -16,7 +17,7 @@ struct Sheet {
   int cols, rows;  // for sizing launches
 };
 
-/// layout.cu: puts the sheet at rest. `pins` is in device memory.
+/// layout.cu: fills in the inverse masses. `pins` is in device memory.
 void lay_out(const Sheet& sheet, const int2* pins, int pin_count, cudaStream_t stream);
 
 /// step.cu: one time step, with a thread for each particle.

@@ -8,7 +8,6 @@ namespace {
 __global__ void lay_out_kernel(Sheet sheet) {
   const auto [i, j] = thread_index();
   if (!on_sheet(*grid, i, j)) return;
-  particle_at(sheet.particles, i, j) = at_rest(*grid, i, j);
   inverse_mass_at(sheet.inverse_mass, i, j) = 1 / grid->particle_mass;
 }
 

@@ -11,7 +11,8 @@ namespace cloth {
 struct Measurement {
   double kinetic = 0;  // joules
   double elastic = 0;
-  double potential = 0;  // of gravity, and zero at the coordinates' origin
+  double potential = 0;  // of gravity, and zero where particle (0, 0) starts
+  float travel = 0;      // the largest displacement, in metres
   Vec3 low{FLT_MAX, FLT_MAX, FLT_MAX};
   Vec3 high{-FLT_MAX, -FLT_MAX, -FLT_MAX};
 
@@ -20,8 +21,8 @@ struct Measurement {
 };
 
 __host__ __device__ inline Measurement operator+(const Measurement& a, const Measurement& b) {
-  return {a.kinetic + b.kinetic, a.elastic + b.elastic, a.potential + b.potential,
-          component_min(a.low, b.low), component_max(a.high, b.high)};
+  return {a.kinetic + b.kinetic,     a.elastic + b.elastic,       a.potential + b.potential,
+          fmaxf(a.travel, b.travel), component_min(a.low, b.low), component_max(a.high, b.high)};
 }
 
 /// The share of particle `at(i, j)` and of the springs that start there.
@@ -30,14 +31,19 @@ __host__ __device__ Measurement measure_particle(const Grid& grid, const Materia
                                                  const World& world, int i, int j, At at) {
   const Particle self = at(i, j);
   float elastic = 0;
-  for_each_spring(material, grid.spacing, [&](int di, int dj, float stiffness, float rest) {
-    if (!on_sheet(grid, i + di, j + dj)) return;
-    const Vec3 along = at(i + di, j + dj).position - self.position;
-    const float extension = sqrtf(dot(along, along)) - rest;
-    elastic += stiffness * extension * extension / 2;
+  for_each_spring(material, grid.spacing, [&](Spring spring) {
+    if (!on_sheet(grid, i + spring.di, j + spring.dj)) return;
+    const Vec3 along = spring.along(self, at(i + spring.di, j + spring.dj));
+    const float extension = sqrtf(dot(along, along)) - spring.rest_length;
+    elastic += spring.stiffness * extension * extension / 2;
   });
-  return {grid.particle_mass * dot(self.velocity, self.velocity) / 2, elastic,
-          -grid.particle_mass * dot(world.gravity, self.position), self.position, self.position};
+  const Vec3 position = rest_position(grid.spacing, i, j) + self.displacement;
+  return {grid.particle_mass * dot(self.velocity, self.velocity) / 2,
+          elastic,
+          -grid.particle_mass * dot(world.gravity, position),
+          sqrtf(dot(self.displacement, self.displacement)),
+          position,
+          position};
 }
 
 }  // namespace cloth

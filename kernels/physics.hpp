@@ -9,8 +9,9 @@
 
 namespace cloth {
 
+/// It holds no position, as a float far from zero would round a step's small move away.
 struct alignas(8) Particle {
-  Vec3 position;
+  Vec3 displacement;  // from its rest_position()
   Vec3 velocity;
 };
 
@@ -32,9 +33,20 @@ __host__ __device__ inline float inverse_length(Vec3 v) {
 #endif
 }
 
-__host__ __device__ inline Particle at_rest(const Grid& grid, int i, int j) {
-  const Vec3 offset{static_cast<float>(i), 0, static_cast<float>(j)};
-  return {grid.origin + grid.spacing * offset, {}};
+/// 1 / x to within a rounding, and on the GPU in one instruction.
+__host__ __device__ inline float reciprocal(float x) {
+#ifdef __CUDA_ARCH__
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return 1 / x;
+#endif
+}
+
+/// Where particle (i, j) starts.
+__host__ __device__ inline Vec3 rest_position(float spacing, int i, int j) {
+  // The compiler can drop an addition of -0, but not one of +0.
+  return {spacing * static_cast<float>(i), -0.0f, spacing * static_cast<float>(j)};
 }
 
 /// 0 <= index < end, in one comparison. `end` is not negative.
@@ -46,29 +58,46 @@ __host__ __device__ inline bool on_sheet(const Grid& grid, int i, int j) {
   return in_range(i, grid.cols) && in_range(j, grid.rows);
 }
 
-/// Calls `visit(di, dj, stiffness, rest_length)` for the six springs that start at a particle.
-/// Six more, with the offsets negated, end there.
+/// From particle (i, j) to particle (i + di, j + dj).
+struct Spring {
+  int di, dj;
+  float stiffness, rest_length, damping, spacing;
+
+  [[nodiscard]] __host__ __device__ Spring reversed() const {
+    return {-di, -dj, stiffness, rest_length, damping, spacing};
+  }
+
+  /// From its start, `a`, to its end, `b`.
+  [[nodiscard]] __host__ __device__ Vec3 along(Particle a, Particle b) const {
+    Vec3 way = b.displacement - a.displacement;  // first, so that both ends round alike
+    if (di != 0) way.x += spacing * static_cast<float>(di);
+    if (dj != 0) way.z += spacing * static_cast<float>(dj);
+    return way;
+  }
+};
+
+/// Calls `visit(spring)` for six of a particle's springs. The other six are these, reversed.
 template <class Visit>
 __host__ __device__ __forceinline__ void for_each_spring(const Material& material, float spacing,
                                                          Visit visit) {
   const float diagonal = std::numbers::sqrt2_v<float> * spacing;
-  visit(1, 0, material.stretch, spacing);
-  visit(0, 1, material.stretch, spacing);
-  visit(1, 1, material.shear, diagonal);
-  visit(1, -1, material.shear, diagonal);
-  visit(2, 0, material.bend, 2 * spacing);
-  visit(0, 2, material.bend, 2 * spacing);
+  visit(Spring{1, 0, material.stretch, spacing, material.damping, spacing});
+  visit(Spring{0, 1, material.stretch, spacing, material.damping, spacing});
+  visit(Spring{1, 1, material.shear, diagonal, material.damping, spacing});
+  visit(Spring{1, -1, material.shear, diagonal, material.damping, spacing});
+  visit(Spring{2, 0, material.bend, 2 * spacing, material.damping, spacing});
+  visit(Spring{0, 2, material.bend, 2 * spacing, material.damping, spacing});
 }
 
 /// The force of a spring on `a`; `b` feels the opposite. Unless it `exists` the force is zero,
 /// for any finite `a` and `b`, which spares the callers a branch.
-__host__ __device__ inline Vec3 spring_force(Particle a, Particle b, float stiffness, float rest,
-                                             float damping, bool exists) {
-  const Vec3 along = b.position - a.position;
+__host__ __device__ inline Vec3 spring_force(Spring spring, Particle a, Particle b, bool exists) {
+  const Vec3 along = spring.along(a, b);
   const float inverse = inverse_length(along);
   const float extension_rate = dot(b.velocity - a.velocity, along) * inverse;
   // Hooke and damping, over the length: (stiffness * (length - rest) + damping * rate) / length.
-  const float tension = stiffness + inverse * (damping * extension_rate - stiffness * rest);
+  const float tension = spring.stiffness + inverse * (spring.damping * extension_rate -
+                                                      spring.stiffness * spring.rest_length);
   return (exists ? tension : 0) * along;
 }
 
@@ -78,26 +107,32 @@ __host__ __device__ inline Particle integrate(Particle p, Vec3 force, float inve
   const float step = inverse_mass > 0 ? world.step : 0;
   const Vec3 velocity =
       p.velocity + step * (inverse_mass * force + world.gravity - world.drag * p.velocity);
-  return {p.position + step * velocity, velocity};
+  return {p.displacement + step * velocity, velocity};
 }
 
-__host__ __device__ inline bool inside(Vec3 point, const Sphere& sphere) {
-  return length_squared(point - sphere.center) < sphere.radius * sphere.radius;
+/// A quick test. Its margin is for the rounding of a large sphere's center and radius.
+__host__ __device__ inline bool may_hold(const Sphere& sphere, Vec3 point) {
+  return length_squared(point - sphere.center) < 1.00001f * sphere.radius * sphere.radius;
 }
 
 /// Puts an unpinned particle that is inside a sphere on its surface, where it slides with friction.
 /// It has no branch, so that a thread can work on several particles at once.
-__host__ __device__ inline Particle push_out(Particle p, const Sphere& sphere,
+__host__ __device__ inline Particle push_out(Particle p, Vec3 rest, const Sphere& sphere,
                                              bool unpinned = true) {
-  const Vec3 out = p.position - sphere.center;
-  const Vec3 normal =
-      select(length_squared(out) > min_length_squared, inverse_length(out) * out, {0, 1, 0});
-  const float outward = dot(p.velocity, normal);
+  const Vec3 from_pole = rest - sphere.pole + p.displacement;
+  const Vec3 to_pole = sphere.pole - sphere.center;
+  Vec3 out = from_pole + to_pole;
+  // radius² - distance². As a difference it would cancel to noise on a sphere as large as a floor.
+  const float overlap = -dot(from_pole, out + to_pole);
+  const float hit = unpinned && overlap > 0 ? 1 : 0;
+  out.y += 1e-8f * sphere.radius;  // less than a rounding, but from the very center it points up
+  const Vec3 normal = inverse_length(out) * out;
+  const float depth =
+      hit * overlap * reciprocal(sphere.radius + length_squared(out) * inverse_length(out));
+  const float outward = hit * fminf(dot(p.velocity, normal), 0);
   const Vec3 slide = p.velocity - outward * normal;
-  const Vec3 slowed = fmaxf(0, 1 + sphere.friction * outward * inverse_length(slide)) * slide;
-  const bool hit = unpinned && inside(p.position, sphere);
-  return {select(hit, sphere.center + sphere.radius * normal, p.position),
-          select(hit && outward < 0, slowed, p.velocity)};
+  return {p.displacement + depth * normal,
+          fmaxf(0, 1 + sphere.friction * outward * inverse_length(slide)) * slide};
 }
 
 }  // namespace cloth

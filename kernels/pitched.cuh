@@ -9,13 +9,11 @@
 
 namespace cloth {
 
-// A pitch need not be a multiple of the element's size, so rows are counted in bytes. It fits an
-// int, which makes the product one instruction.
+// A pitch need not be a multiple of the element's size, so rows are counted in bytes.
 template <class T>
-__device__ T* row(T* array, std::size_t pitch, int j) {
+__device__ T* row(T* array, int pitch, int j) {
   using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
-  return reinterpret_cast<T*>(reinterpret_cast<Byte*>(array) +
-                              std::ptrdiff_t{static_cast<int>(pitch)} * j);
+  return reinterpret_cast<T*>(reinterpret_cast<Byte*>(array) + std::ptrdiff_t{pitch} * j);
 }
 
 template <class P>

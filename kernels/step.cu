@@ -15,10 +15,10 @@ namespace {
 __global__ void step_kernel(Sheet sheet) {
   const auto [i, j] = thread_index();
   if (!on_sheet(*grid, i, j)) return;
-  const float inverse_mass = inverse_mass_at(sheet.inverse_mass, i, j);
   const Vec3 force = total_spring_force(sheet.particles, i, j);
+  const float inverse_mass = inverse_mass_at(sheet.inverse_mass, i, j);
   const Particle moved = integrate(particle_at(sheet.particles, i, j), force, inverse_mass, *world);
-  particle_at(sheet.spare, i, j) = inverse_mass > 0 ? collide(moved) : moved;
+  particle_at(sheet.spare, i, j) = inverse_mass > 0 ? collide(moved, i, j) : moved;
 }
 
 }  // namespace

@@ -1,20 +1,18 @@
-// What the constants hold. SI units, y up.
+// What the constants hold. SI units, y up, and positions are relative to where particle (0, 0)
+// starts.
 #pragma once
 
 #include "params/vec3.hpp"
-
-#include <cstddef>
 
 namespace cloth {
 
 struct Grid {
   int cols = 128;
   int rows = 128;
-  float spacing = 0.01f;           // m
-  Vec3 origin{};                   // where particle (0, 0) starts
-  float particle_mass = 0.001f;    // kg
-  std::size_t particle_pitch = 0;  // bytes from one row of an array to the next
-  std::size_t inverse_mass_pitch = 0;
+  float spacing = 0.01f;         // m
+  float particle_mass = 0.001f;  // kg
+  int particle_pitch = 0;        // bytes from one row of an array to the next
+  int inverse_mass_pitch = 0;
 };
 
 struct Material {
@@ -31,9 +29,10 @@ struct World {
   int sphere_count = 0;
 };
 
-struct Sphere {
+struct alignas(16) Sphere {
   Vec3 center{};
   float radius = 0;
+  Vec3 pole{};  // the point of its surface that is nearest to (0, 0, 0)
   float friction = 0.5f;
 };
 

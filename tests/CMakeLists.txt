@@ -9,6 +9,7 @@ add_executable(cloth_tests
   constants_test.cpp
   devices.cpp
   old_gpu_test.cpp
+  precision_test.cpp
   reference.cpp
   reference_test.cpp
   scene_test.cpp

@@ -40,8 +40,9 @@ ON_EACH_DEVICE(momentum, "Springs conserve linear and angular momentum") {
   const auto after = particles_of(*simulation, scene);
   for (std::size_t n = 0; n < after.size(); ++n) {
     linear = linear + after[n].velocity - particles[n].velocity;
-    angular = angular + cross(after[n].position, after[n].velocity) -
-              cross(particles[n].position, particles[n].velocity);
+    const Vec3 rest = rest_position(0.01f, static_cast<int>(n % 19), static_cast<int>(n / 19));
+    angular = angular + cross(rest + after[n].displacement, after[n].velocity) -
+              cross(rest, particles[n].velocity);
   }
   CHECK(after != particles);
   CHECK(std::sqrt(dot(linear, linear)) < 1e-3f);    // of about 200
@@ -70,7 +71,7 @@ ON_EACH_DEVICE(ring, "A free chain rings at its mode's frequency") {
   const auto shape = [&](int i) { return 0.002 * std::cos(half_wave * (2 * i + 1)); };
   const auto simulation = start(scene);
   auto particles = particles_of(*simulation, scene);
-  for (int i = 0; i < 40; ++i) particles[i].position.x += static_cast<float>(shape(i));
+  for (int i = 0; i < 40; ++i) particles[i].displacement.x = static_cast<float>(shape(i));
   overwrite(*simulation, particles);
   simulation->advance(301);
 
@@ -78,7 +79,7 @@ ON_EACH_DEVICE(ring, "A free chain rings at its mode's frequency") {
   const double swing = std::cos(301.5 * theta) / std::cos(theta / 2);
   particles = particles_of(*simulation, scene);
   for (int i = 0; i < 40; ++i)
-    CHECK_THAT(particles[i].position.x - 0.01 * i, WithinAbs(swing * shape(i), 2e-6));
+    CHECK_THAT(particles[i].displacement.x, WithinAbs(swing * shape(i), 2e-6));
 }
 
 TEST_CASE("With equal springs the stability bound has its closed form") {

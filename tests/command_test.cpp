@@ -5,6 +5,7 @@
 #include <png.h>
 #include <catch2/generators/catch_generators.hpp>
 
+#include <cmath>
 #include <cstdlib>
 #include <fstream>
 #include <set>
@@ -21,12 +22,23 @@ std::string scene_file(const std::string& name) {
   return quote(SOURCE_DIR "/scenes/" + name + ".toml");
 }
 
-std::vector<Vec3> vertices_in(const fs::path& mesh) {
+// x, y and z of each in turn.
+std::vector<double> vertices_in(const fs::path& mesh) {
   std::ifstream in(mesh);
-  std::vector<Vec3> vertices;
-  Vec3 v{};
-  for (std::string tag; in >> tag >> v.x >> v.y >> v.z && tag == "v";) vertices.push_back(v);
+  std::vector<double> vertices;
+  double3 v{};
+  for (std::string tag; in >> tag >> v.x >> v.y >> v.z && tag == "v";)
+    vertices.insert(vertices.end(), {v.x, v.y, v.z});
   return vertices;
+}
+
+// The largest between two vertices.
+double distance(const std::vector<double>& a, const std::vector<double>& b) {
+  REQUIRE(a.size() == b.size());
+  double largest = 0;
+  for (std::size_t n = 0; n < a.size(); n += 3)
+    largest = std::max(largest, std::hypot(a[n] - b[n], a[n + 1] - b[n + 1], a[n + 2] - b[n + 2]));
+  return largest;
 }
 
 std::size_t colours_in(const fs::path& picture) {
@@ -62,19 +74,37 @@ void check_mesh(Start start, const std::string& options) {
   const Scene scene = read_scene(SOURCE_DIR "/scenes/flag.toml");
   const auto simulation = start(scene);
   simulation->advance(100);
-  std::vector<Vec3> expected;
-  for (const Particle& p : particles_of(*simulation, scene)) expected.push_back(p.position);
+  std::vector<double> expected;
+  for (int n = 0; const Particle& p : particles_of(*simulation, scene)) {
+    const auto [j, i] = std::div(n++, 37);
+    expected.insert(expected.end(),
+                    {0.01 * i + p.displacement.x, p.displacement.y, 0.01 * j + p.displacement.z});
+  }
 
   const Folder folder;
   folder.succeed(cloth_with(scene_file("flag") + " --steps 0100 --mesh m.obj " + options));
-  CHECK((vertices_in(folder / "m.obj") == expected));
+  CHECK(distance(vertices_in(folder / "m.obj"), expected) < 1e-15);
   CHECK(folder.succeed("grep -c '^f' m.obj; grep -m1 '^f' m.obj; tail -n1 m.obj") ==
         "720 f 1 38 39 2 f 739 776 777 740 ");
 }
-TEST_CASE("The mesh holds every float exactly (CPU)") { check_mesh(start_on_cpu, "--device cpu"); }
-TEST_CASE("The mesh holds every float exactly (GPU)", "[gpu][unsanitized]") {
+TEST_CASE("The mesh holds every position to 15 digits (CPU)") {
+  check_mesh(start_on_cpu, "--device cpu");
+}
+TEST_CASE("The mesh holds every position to 15 digits (GPU)", "[gpu][unsanitized]") {
   check_mesh(start_on_gpu, "--device gpu");
   check_mesh(start_plain, "--device gpu --kernel plain");
+}
+
+TEST_CASE("The mesh and the summary show a small fall far from zero") {
+  const Folder folder;
+  folder.write("s.toml",
+               "sheet = {cols = 1, rows = 1, origin = [7e6, 5000, -3]}\nworld.drag = 0\ntime = "
+               "{step = 1e-4, steps = 2000}");
+  CHECK_THAT(
+      folder.succeed(cloth_with("s.toml --mesh m.obj")),
+      ContainsSubstring("bounds (7000000, 4999.8037, -3)") && ContainsSubstring("potential 49.05"));
+  CHECK(distance(vertices_in(folder / "m.obj"), {7e6, 5000 - 9.81e-8 * 2000 * 2001 / 2, -3}) <
+        1e-5);
 }
 
 TEST_CASE("cloth runs the step that it is asked for", "[gpu][unsanitized]") {
@@ -88,7 +118,7 @@ TEST_CASE("cloth runs the step that it is asked for", "[gpu][unsanitized]") {
 #if HAS_AUDIT
 TEST_CASE("The sample has one copy of each constant") {
   CHECK_THAT(Folder().succeed(quote(BINARY_DIR "/cuconst-audit") + " " + cloth_with("")),
-             ContainsSubstring("1280 1 cloth::spheres") && ContainsSubstring("No findings"));
+             ContainsSubstring("2048 1 cloth::spheres") && ContainsSubstring("No findings"));
 }
 #endif
 
@@ -115,6 +145,7 @@ TEST_CASE("Each failure has its status and leaves earlier files whole") {
       {cloth_with("--mesh /dev/stdout >> m.obj"), 2, "where the summary or the messages go"},
       {cloth_with("--image /dev/stderr"), 2, "where the summary or the messages go"},
       {cloth_with("--mesh /dev/fd/3 3>&-"), 2, "/dev/fd/3 is not open"},
+      {cloth_with("--mesh link 3>&-"), 2, "link is not open"},
       {cloth_with("--steps 999999999 --mesh no/m.obj"), 1, "cannot write no/m.obj"},
       {cloth_with("--steps 999999999 --image ."), 1, "cannot write ."},
       {cloth_with("--steps 1 --mesh /dev/full"), 1, "No space left"},
@@ -133,11 +164,12 @@ TEST_CASE("Each failure has its status and leaves earlier files whole") {
                "0}\ntime.step = 1e12");
   folder.write("cloth.png", "old picture");
   folder.write("m.obj", "old mesh");
-  const std::string before = folder.succeed("ls -A; cat *");
+  fs::create_symlink("/dev/fd/3", folder / "link");
+  const std::string before = folder.succeed("ls -A; cat *.*");
   const Ran ran = folder.run(command);
   CHECK(ran.status == status);
   CHECK_THAT(ran.output, ContainsSubstring(message));
-  CHECK(folder.succeed("ls -A; cat *") == before);
+  CHECK(folder.succeed("ls -A; cat *.*") == before);
 }
 
 TEST_CASE("An output that is a link stays one") {
@@ -175,20 +207,15 @@ TEST_CASE("The link modes agree to 10 micrometres", "[.][agreement]") {
   const std::string arguments = " " + scene_file("two-spheres") + " --steps 1200 --mesh ";
   folder.succeed(cloth_with(arguments + "own.obj"));
   const auto own = vertices_in(folder / "own.obj");
-  REQUIRE(own.size() == std::size_t{96} * 64);
+  REQUIRE(own.size() == std::size_t{3} * 96 * 64);
 
   const char* listed = std::getenv("CLOTH_MODES");
   REQUIRE(listed != nullptr);
   std::istringstream modes(listed);
   for (std::string mode; modes >> mode;) {
     folder.succeed(quote(BINARY_DIR "/../" + mode + "/cloth") + arguments + "other.obj");
-    const auto other = vertices_in(folder / "other.obj");
-    REQUIRE(other.size() == own.size());
-    float largest = 0;
-    for (std::size_t n = 0; n < own.size(); ++n)
-      largest = std::max(largest, dot(own[n] - other[n], own[n] - other[n]));
     CAPTURE(mode);
-    CHECK(std::sqrt(largest) <= 1e-5f);
+    CHECK(distance(own, vertices_in(folder / "other.obj")) <= 1e-5);
   }
 }
 

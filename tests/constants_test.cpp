@@ -1,4 +1,5 @@
 // The point of the project: the kernels of every file compute with the constants that the host set.
+#include "host/scene/scene.hpp"
 #include "host/upload.hpp"
 #include "kernels/tiled/tiled_step.hpp"
 #include "require_gpu.hpp"
@@ -19,8 +20,7 @@ constexpr int side = 8;
 constexpr int pitch = 12;  // particles, in the arrays that the kernels are given
 constexpr int cells = 2 * pitch * side;
 
-// The last sphere holds the whole sheet, and the others are far from it. So the tiled step reaches
-// that one only if sphere_search.cu knows how many there are.
+// The last sphere holds the whole sheet, and the others are far from it.
 Params usual_params() {
   Params params{.grid = {.cols = side,
                          .rows = side,
@@ -29,8 +29,8 @@ Params usual_params() {
                 .material = {},
                 .world = {.step = 1e-4f, .sphere_count = max_spheres},
                 .spheres = {}};
-  for (Sphere& sphere : params.spheres) sphere = {{9, 9, 9}, 1};
-  params.spheres[max_spheres - 1] = {{0, -1, 0}, 1.1f};
+  for (Sphere& sphere : params.spheres) sphere = sphere_at({9, 9, 9}, 1);
+  params.spheres[max_spheres - 1] = sphere_at({0, -1, 0}, 1.1);
   return params;
 }
 
@@ -46,13 +46,14 @@ std::string output_of(const std::string& launcher, const Params& params) {
     inverse_mass[n] = 1000 * any(random);
   }
   Sheet sheet{particles.get(), particles.get() + cells, inverse_mass.get(), side, side};
-  const int tiling = tilings_for(side, side).at(0);
+  const Tiling tiling = launcher == "march" ? Tiling{2, 32, 6, 32} : Tiling{2, 6, 6, 64};
   const auto workspace = make_on_device<char>(workspace_bytes(side, side, tiling));
 
   with_constants(params, nullptr, [&] {
     if (launcher == "lay_out") lay_out(sheet, nullptr, 0, nullptr);
     if (launcher == "step") step(sheet, nullptr);
-    if (launcher == "step_tiled") step_tiled(sheet, 6, tiling, workspace.get(), nullptr);
+    if (launcher == "tile" || launcher == "march")
+      step_tiled(sheet, 6, tiling, workspace.get(), nullptr);
     if (launcher == "measure") measure(sheet, sums.get(), nullptr);
   });
   finish();
@@ -74,30 +75,30 @@ struct Change {
 
 // step() reads the material only in springs.cu, and the spheres only in collision.cu.
 const std::vector<Change> changes{
-    CHANGE(grid.cols = 6, "lay_out", "step", "step_tiled", "measure"),
-    CHANGE(grid.rows = 6, "lay_out", "step", "step_tiled", "measure"),
-    CHANGE(grid.spacing = 0.02f, "lay_out", "step", "step_tiled", "measure"),
-    CHANGE(grid.origin.y = 1, "lay_out"),
+    CHANGE(grid.cols = 6, "lay_out", "step", "tile", "march", "measure"),
+    CHANGE(grid.rows = 6, "lay_out", "step", "tile", "march", "measure"),
+    CHANGE(grid.spacing = 0.02f, "step", "tile", "march", "measure"),
     CHANGE(grid.particle_mass = 2, "lay_out", "measure"),
-    CHANGE(grid.particle_pitch *= 2, "lay_out", "step", "step_tiled", "measure"),
-    CHANGE(grid.inverse_mass_pitch *= 2, "lay_out", "step", "step_tiled"),
-    CHANGE(material.stretch = 200, "step", "step_tiled", "measure"),
-    CHANGE(material.shear = 200, "step", "step_tiled", "measure"),
-    CHANGE(material.bend = 200, "step", "step_tiled", "measure"),
-    CHANGE(material.damping = 2, "step", "step_tiled"),
-    CHANGE(world.gravity.x = 50, "step", "step_tiled", "measure"),
-    CHANGE(world.drag = 50, "step", "step_tiled"),
-    CHANGE(world.step = 2e-4f, "step", "step_tiled"),
-    CHANGE(world.sphere_count = max_spheres - 1, "step", "step_tiled"),
-    CHANGE(spheres[max_spheres - 1].center.x = 0.1f, "step", "step_tiled"),
-    CHANGE(spheres[max_spheres - 1].radius = 1.2f, "step", "step_tiled"),
-    CHANGE(spheres[max_spheres - 1].friction = 0, "step", "step_tiled"),
+    CHANGE(grid.particle_pitch *= 2, "step", "tile", "march", "measure"),
+    CHANGE(grid.inverse_mass_pitch *= 2, "lay_out", "step", "tile", "march"),
+    CHANGE(material.stretch = 200, "step", "tile", "march", "measure"),
+    CHANGE(material.shear = 200, "step", "tile", "march", "measure"),
+    CHANGE(material.bend = 200, "step", "tile", "march", "measure"),
+    CHANGE(material.damping = 2, "step", "tile", "march"),
+    CHANGE(world.gravity.x = 50, "step", "tile", "march", "measure"),
+    CHANGE(world.drag = 50, "step", "tile", "march"),
+    CHANGE(world.step = 2e-4f, "step", "tile", "march"),
+    CHANGE(world.sphere_count = max_spheres - 1, "step", "tile", "march"),
+    CHANGE(spheres[max_spheres - 1].center.x = 0.1f, "step", "tile", "march"),
+    CHANGE(spheres[max_spheres - 1].radius = 1.2f, "step", "tile", "march"),
+    CHANGE(spheres[max_spheres - 1].pole.y = 0.2f, "step", "tile", "march"),
+    CHANGE(spheres[max_spheres - 1].friction = 0, "step", "tile", "march"),
 };
 
 TEST_CASE("Changing a constant changes what each module that reads it computes, at every upload",
           "[gpu]") {
   require_gpu();
-  const std::string launcher = GENERATE("lay_out", "step", "step_tiled", "measure");
+  const std::string launcher = GENERATE("lay_out", "step", "tile", "march", "measure");
   const std::string usual = output_of(launcher, usual_params());
   for (const auto& [field, apply, readers] : changes) {
     CAPTURE(launcher, field);

@@ -32,16 +32,13 @@ Started start_on_cpu(const Scene& scene) { return std::make_unique<OpenCpu>(scen
 
 Started start_on_gpu(const Scene& scene) {
   require_gpu();
-  return start_with_tiling(scene,
-                           tilings_for(scene.params.grid.cols, scene.params.grid.rows).at(0));
+  return start_with_tiling(scene, fastest_tiling(scene.params.grid.cols, scene.params.grid.rows));
 }
 
-Started start_plain(const Scene& scene) {
+Started start_plain(const Scene& scene) { return start_with_tiling(scene, {}); }
+
+Started start_with_tiling(const Scene& scene, std::optional<Tiling> tiling) {
   require_gpu();
-  return std::make_unique<OpenGpu>(scene, std::nullopt);
-}
-
-Started start_with_tiling(const Scene& scene, int tiling) {
   return std::make_unique<OpenGpu>(scene, tiling);
 }
 

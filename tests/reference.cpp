@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdlib>
 
 namespace {
 
@@ -22,7 +23,7 @@ Reference::Reference(const cloth::Scene& scene, std::span<const cloth::Particle>
   const int cols = params_.grid.cols;
   const int rows = params_.grid.rows;
   for (const cloth::Particle& p : start) {
-    x_.push_back(wide(p.position));
+    x_.push_back(position(static_cast<int>(x_.size()), p));
     v_.push_back(wide(p.velocity));
   }
   for (const int2 pin : scene.pins) pinned_[pin.y * cols + pin.x] = true;
@@ -39,6 +40,11 @@ Reference::Reference(const cloth::Scene& scene, std::span<const cloth::Particle>
       }
     }
   }
+}
+
+Vector Reference::position(int index, const cloth::Particle& particle) const {
+  const auto [j, i] = std::div(index, params_.grid.cols);
+  return plus(wide(particle.displacement), params_.grid.spacing, {1.0 * i, 0, 1.0 * j});
 }
 
 void Reference::step() {
@@ -91,7 +97,7 @@ std::array<double, 2> Reference::distance_to(std::span<const cloth::Particle> pa
   std::array<double, 2> largest{};
   for (std::size_t a = 0; a < x_.size(); ++a) {
     for (int c = 0; c < 3; ++c) {
-      const double dx = std::abs(x_[a][c] - wide(particles[a].position)[c]);
+      const double dx = std::abs(x_[a][c] - position(static_cast<int>(a), particles[a])[c]);
       const double dv = std::abs(v_[a][c] - wide(particles[a].velocity)[c]);
       if (std::isnan(dx + dv)) return {NAN, NAN};
       largest = {std::max(largest[0], dx), std::max(largest[1], dv)};

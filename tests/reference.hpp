@@ -26,6 +26,7 @@ class Reference {
     double stiffness, rest;
   };
 
+  [[nodiscard]] Vector position(int index, const cloth::Particle& particle) const;
   void collide(Vector& x, Vector& v);
 
   cloth::Params params_;

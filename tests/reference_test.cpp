@@ -3,9 +3,9 @@
 #include "devices.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
-#include <catch2/generators/catch_generators_range.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 
+#include <cmath>
 #include <random>
 #include <vector>
 
@@ -17,14 +17,14 @@ using namespace cloth;
 Scene awkward_scene(int cols, int rows) {
   Scene scene;
   Params& params = scene.params;
-  const float width = 0.005f * static_cast<float>(cols);
-  const float depth = 0.005f * static_cast<float>(rows);
-  params.grid = {.cols = cols, .rows = rows, .origin = {-width, 0, -depth}};
+  params.grid = {.cols = cols, .rows = rows};
   params.world = {.gravity = {1, -9.81f, 2}, .step = 1e-4f, .sphere_count = max_spheres};
   std::mt19937 random(1);
   std::uniform_real_distribution<float> within(-1, 1);
   for (Sphere& sphere : params.spheres) {
-    sphere = {{width * within(random), -0.048f, depth * within(random)}, 0.05f, 1 + within(random)};
+    const double3 center{0.005 * cols * (1 + within(random)), -0.048,
+                         0.005 * rows * (1 + within(random))};
+    sphere = sphere_at(center, 0.05, 1 + within(random));
   }
   if (cols * rows > 2) scene.pins = {{0, 0}, {cols - 1, rows / 2}};
   return scene;
@@ -36,7 +36,7 @@ void shake(Simulation& simulation, const Scene& scene) {
   std::mt19937 random(2);
   std::uniform_real_distribution<float> within(-1, 1);
   for (Particle& p : particles) {
-    p.position = p.position + 0.001f * Vec3{within(random), within(random), within(random)};
+    p.displacement = 0.001f * Vec3{within(random), within(random), within(random)};
     p.velocity = {within(random), within(random), within(random)};
   }
   for (const int2 pin : scene.pins) particles[pin.y * scene.params.grid.cols + pin.x].velocity = {};
@@ -90,11 +90,13 @@ void compare_at_length(auto start) {
   });
 }
 
-// Calls test(start) for each tiling.
+// Calls test(start) for tilings of each kind, whose halos leave room for any sheet.
 void with_each_tiling(auto test) {
-  require_gpu();
-  const int tiling = GENERATE(from_range(tilings_for(1, 1)));
-  CAPTURE(tiling);
+  const Tiling tiling =
+      GENERATE(Tiling{2, 32, 6, 32}, Tiling{2, 32, 23, 32},  // march_kernel's
+               Tiling{2, 6, 7, 64}, Tiling{3, 11, 10, 128}, Tiling{6, 21, 18, 384},
+               Tiling{4, 19, 23, 96});  // several patches for each thread
+  CAPTURE(tiling.steps, tiling.across, tiling.down, tiling.threads);
   test([=](const Scene& scene) { return start_with_tiling(scene, tiling); });
 }
 
@@ -122,10 +124,24 @@ void compare_on_many_tiles(auto start, int cols, int rows) {
 }
 
 TEST_CASE("A rope of more tiles than blocks matches the reference", "[gpu]") {
-  require_gpu();
-  const int smallest = tilings_for(1, 1).front();
-  compare_on_many_tiles([=](const Scene& scene) { return start_with_tiling(scene, smallest); }, 1,
+  const Tiling tiling = GENERATE(Tiling{2, 1, 6, 512}, Tiling{2, 32, 6, 32});
+  compare_on_many_tiles([=](const Scene& scene) { return start_with_tiling(scene, tiling); }, 1,
                         6000);
+}
+
+TEST_CASE("The tiling chosen for any sheet matches the reference", "[gpu][unsanitized]") {
+  std::mt19937 random(4);
+  const auto side = [&] {
+    return static_cast<int>(std::exp2(std::uniform_real_distribution(0.0, 14.0)(random)));
+  };
+  for (int tried = 0; tried < 40;) {
+    const int cols = side();
+    const int rows = side();
+    if (cols * rows > 200'000) continue;
+    CAPTURE(cols, rows);
+    compare_on_many_tiles(start_on_gpu, cols, rows);
+    ++tried;
+  }
 }
 
 TEST_CASE("A sheet of more tiles than blocks matches the reference", "[gpu][unsanitized]") {
@@ -136,30 +152,30 @@ TEST_CASE("Long launches give the same bits as short ones", "[gpu][unsanitized]"
   with_each_tiling([](auto start) {
     const Scene scene = GENERATE(awkward_scene(131, 97), awkward_scene(1201, 903));
     CAPTURE(scene.params.grid.cols);
-    constexpr int steps = 1500;  // too many for one launch on the larger sheet
+    constexpr int steps = 1800;  // too many for one launch on the larger sheet
     const auto run = [&](int steps_at_once) {
       const auto simulation = start(scene);
       shake(*simulation, scene);
       for (int n = 0; n < steps; n += steps_at_once) simulation->advance(steps_at_once);
       return particles_of(*simulation, scene);
     };
-    CHECK((run(steps) == run(6)));
+    CHECK((run(steps) == run(12)));
   });
 }
 
-// On the GPU, the plain step takes a single step, and the tiled one takes six.
-int plain_or_tiled() { return GENERATE(1, 6); }
+// On the GPU, the plain step takes a single step, and the tiled one takes twelve.
+int plain_or_tiled() { return GENERATE(1, 12); }
 
 ON_EACH_DEVICE(hand_on, "A sphere can push a particle into a later one that was far away") {
   Scene scene = parse_scene("sheet = {cols = 1, rows = 1}\nworld.gravity = [0, 0, 0]", "");
   scene.params.world.sphere_count = max_spheres;
-  for (Sphere& sphere : scene.params.spheres) sphere = {{9, 9, 9}, 1};
-  scene.params.spheres[2] = {{0, 3, -0.5}, 1};  // takes it, if the first step ends halfway
-  scene.params.spheres[5] = {{0, -1, 0}, 4};    // to (0, 3, 0)
-  scene.params.spheres[45] = {{-1, 3, 0}, 2};   // to (1, 3, 0)
+  for (Sphere& sphere : scene.params.spheres) sphere = sphere_at({9, 9, 9}, 1);
+  scene.params.spheres[2] = sphere_at({0, 3, -0.5}, 1);  // takes it, if the first step ends halfway
+  scene.params.spheres[5] = sphere_at({0, -1, 0}, 4);    // to (0, 3, 0)
+  scene.params.spheres[45] = sphere_at({-1, 3, 0}, 2);   // to (1, 3, 0)
   const auto simulation = start(scene);
   simulation->advance(plain_or_tiled());
-  const Vec3 off = particles_of(*simulation, scene)[0].position - Vec3{1, 3, 0};
+  const Vec3 off = particles_of(*simulation, scene)[0].displacement - Vec3{1, 3, 0};
   CHECK(dot(off, off) < 1e-10f);
 }
 
@@ -167,23 +183,26 @@ ON_EACH_DEVICE(rest, "A sheet starts at rest on its grid") {
   const Scene scene =
       parse_scene("sheet = {cols = 35, rows = 6, spacing = 0.5, origin = [1, 2, 3]}", "");
   const auto simulation = start(scene);
-  const auto particles = particles_of(*simulation, scene);
-  CHECK(particles[0] == Particle{{1, 2, 3}, {}});
-  CHECK(particles[4 * 35 + 33] == Particle{{17.5f, 2, 5}, {}});
-  CHECK(simulation->measure().low == Vec3{1, 2, 3});
-  CHECK(simulation->measure().high == Vec3{18, 2, 5.5f});
+  CHECK(particles_of(*simulation, scene) == std::vector<Particle>(210));
+  CHECK(simulation->measure().low == Vec3{});
+  CHECK(simulation->measure().high == Vec3{17, 0, 2.5f});
+  const auto [x, y, z] = scene.position(33, 4, {});
+  CHECK((x == 17.5 && y == 2 && z == 5));
 }
 
 ON_EACH_DEVICE(corners, "A spring of no length pulls nothing and a sphere's centre pushes up") {
   const Scene scene = parse_scene(R"(
-    sheet = {cols = 3, rows = 1}
+    sheet = {cols = 3, rows = 1, spacing = 0.5}
     world.gravity = [0, 0, 0]
     spheres = [{center = [0, 0, 0], radius = 0.25}])",
                                   "");
   const auto simulation = start(scene);
-  overwrite(*simulation, std::vector<Particle>(3));
+  overwrite(*simulation, {{}, {{-0.5f, 0, 0}, {}}, {{-1, 0, 0}, {}}});
   simulation->advance(plain_or_tiled());
-  CHECK(particles_of(*simulation, scene) == std::vector<Particle>(3, {{0, 0.25f, 0}, {}}));
+  const Measurement end = simulation->measure();
+  CHECK(end.low == end.high);
+  CHECK((end.low.x == 0 && end.low.z == 0 && end.kinetic == 0));
+  CHECK_THAT(end.low.y, Catch::Matchers::WithinRel(0.25, 1e-6));
 }
 
 ON_EACH_DEVICE(pinned, "A pin stays inside a sphere") {

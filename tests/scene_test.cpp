@@ -40,10 +40,11 @@ TEST_CASE("Every key is read however the file is spelt") {
   const Folder folder;
   folder.write("sc\xC3\xA8ne.toml", text);
   const Scene scene = read_scene(folder / "sc\xC3\xA8ne.toml");
-  CHECK(scene.params == Params{{3, 4, 5, {6, 7, 8}, 9},
+  CHECK(scene.params == Params{{3, 4, 5, 9},
                                {10, 11, 12, 13},
                                {{14, 15, 16}, 17, 0.001f, 1},
-                               {{{18, 19, 20}, 21, 22}}});
+                               {sphere_at({12, 12, 12}, 21, 22)}});
+  CHECK((scene.origin.x == 6 && scene.origin.y == 7 && scene.origin.z == 8 && scene.spacing == 5));
   CHECK(scene.steps == 2000);
   REQUIRE(scene.pins.size() == 1);
   CHECK((scene.pins[0].x == 2 && scene.pins[0].y == 3));
@@ -63,7 +64,7 @@ TEST_CASE("A bad scene is refused with its file and line and key") {
       {"sheet.spacing = 0", "sheet.spacing: 0 is out of range"},
       {"sheet.particle_mass = 1e-60", "sheet.particle_mass: 1e-60 is out of range"},
       {"sheet.origin = [1, 2]", "sheet.origin: must be [x, y, z]"},
-      {"sheet.origin = [1e7, 0, 0]", "sheet.origin: is too far from zero"},
+      {"sheet.origin = [0, 0, -2e7]", "sheet.origin: is over 1e9 spacings from zero"},
       {"material.bend = -1", "material.bend: -1 is out of range"},
       {"material.shear = 1e39", "material.shear: 1e+39 is out of range"},
       {"world.drag = nan", "world.drag: must be finite"},

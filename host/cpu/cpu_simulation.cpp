@@ -31,10 +31,9 @@ CpuSimulation::CpuSimulation(const Scene& scene)
   for (std::ptrdiff_t n = 0; n < plane_; ++n) {
     const auto i = static_cast<int>((n - margin_) % stride_);
     const auto j = static_cast<int>((n - margin_) / stride_);
-    const bool real = on_sheet(grid(), i, j);
-    now_.put(n, real ? at_rest(grid(), i, j) : Particle{});
+    now_.put(n, {});
     next_.put(n, {});
-    inverse_mass_[n] = real ? 1 / grid().particle_mass : no_particle;
+    inverse_mass_[n] = on_sheet(grid(), i, j) ? 1 / grid().particle_mass : no_particle;
   }
   for (const int2 pin : scene.pins) inverse_mass_[cell(pin.x, pin.y)] = 0;
 }
@@ -50,9 +49,8 @@ void CpuSimulation::advance(std::int64_t steps) {
       const bool even = step % 2 == 0;
 #pragma omp for schedule(static) nowait
       for (std::ptrdiff_t n = 0; n < blocks_; ++n) {
-        const std::ptrdiff_t begin = margin_ + n * block;
-        step_cells(params_, even ? now_ : next_, even ? next_ : now_, inverse_mass_, stride_, begin,
-                   begin + block);
+        step_block(params_, even ? now_ : next_, even ? next_ : now_, inverse_mass_, stride_,
+                   margin_, n);
       }
       stepped->arrive_and_wait();
     }

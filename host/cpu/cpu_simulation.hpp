@@ -19,7 +19,6 @@ class CpuSimulation : public Simulation {
   [[nodiscard]] std::string device() const override;
 
  protected:
-  static constexpr std::ptrdiff_t block = 256;  // cells that are stepped together
   static constexpr std::align_val_t alignment{64};
   struct Free {
     void operator()(float* memory) const { operator delete[](memory, alignment); }

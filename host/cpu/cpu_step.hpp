@@ -20,9 +20,9 @@ struct Planes {
 
   void put(std::ptrdiff_t cell, const Particle& p) const {
     float* at = first + cell;
-    at[0] = p.position.x;
-    at[size] = p.position.y;
-    at[2 * size] = p.position.z;
+    at[0] = p.displacement.x;
+    at[size] = p.displacement.y;
+    at[2 * size] = p.displacement.z;
     at[3 * size] = p.velocity.x;
     at[4 * size] = p.velocity.y;
     at[5 * size] = p.velocity.z;
@@ -32,8 +32,10 @@ struct Planes {
 /// The inverse mass of an empty cell.
 inline constexpr float no_particle = -1;
 
-/// Steps the cells from `begin` up to `end`. Rows are `stride` cells apart.
-void step_cells(const Params& params, Planes from, Planes to, const float* inverse_mass,
-                std::ptrdiff_t stride, std::ptrdiff_t begin, std::ptrdiff_t end);
+inline constexpr std::ptrdiff_t block = 256;  // cells that are stepped together
+
+/// Rows are `stride` cells apart. Particle (0, 0), and block 0, start at cell `margin`.
+void step_block(const Params& params, Planes from, Planes to, const float* inverse_mass,
+                std::ptrdiff_t stride, std::ptrdiff_t margin, std::ptrdiff_t index);
 
 }  // namespace cloth

@@ -33,13 +33,14 @@ class Lines {
 
  private:
   static constexpr int piece = 4096;
-  static constexpr std::size_t longest = 64;  // fmt gives a float at most 17 characters
+  static constexpr std::size_t longest = 80;  // a coordinate takes at most 22 characters
   std::vector<char> text_;
 };
 
 }  // namespace
 
-void write_mesh(Simulation& simulation, const Grid& grid, OutputFile& file) {
+void write_mesh(Simulation& simulation, const Scene& scene, OutputFile& file) {
+  const Grid& grid = scene.params.grid;
   Lines lines;
   const int band = Lines::most / grid.cols;
   std::vector<Particle> particles;
@@ -48,8 +49,9 @@ void write_mesh(Simulation& simulation, const Grid& grid, OutputFile& file) {
     particles.resize(count);
     simulation.read(top, particles);
     lines.write(count, file, [&](int n, char* out) {
-      const Vec3 p = particles[n].position;
-      return fmt::format_to(out, FMT_COMPILE("v {} {} {}\n"), p.x, p.y, p.z);
+      const double3 p =
+          scene.position(n % grid.cols, top + n / grid.cols, particles[n].displacement);
+      return fmt::format_to(out, FMT_COMPILE("v {:.15g} {:.15g} {:.15g}\n"), p.x, p.y, p.z);
     });
   }
 

@@ -42,9 +42,13 @@ struct Lattice {
       : cols(std::min(grid.cols, most)), rows(std::min(grid.rows, most)) {
     std::vector<Particle> row(grid.cols);
     for (int j = 0; j < rows; ++j) {
-      simulation.read(j * (grid.rows - 1) / std::max(rows - 1, 1), row);
-      for (int i = 0; i < cols; ++i)
-        points.push_back(turned(row[i * (grid.cols - 1) / std::max(cols - 1, 1)].position));
+      const int sheet_j = j * (grid.rows - 1) / std::max(rows - 1, 1);
+      simulation.read(sheet_j, row);
+      for (int i = 0; i < cols; ++i) {
+        const int sheet_i = i * (grid.cols - 1) / std::max(cols - 1, 1);
+        points.push_back(
+            turned(rest_position(grid.spacing, sheet_i, sheet_j) + row[sheet_i].displacement));
+      }
     }
   }
 

@@ -72,7 +72,8 @@ class Field {
     value = static_cast<Number>(given);
   }
 
-  void read(Vec3& value) const {
+  template <class Vector>
+  void read_vector(Vector& value) const {
     if (node_ == nullptr) return;
     const auto xyz = array("[x, y, z]", 3);
     xyz[0].read(value.x, -largest);

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cfloat>
+#include <cmath>
 #include <cstring>
 #include <fstream>
 
@@ -22,16 +22,14 @@ void read_sheet(const Field& sheet, Scene& scene) {
   Grid& grid = scene.params.grid;
   sheet["cols"].read(grid.cols, 1, max_side);
   sheet["rows"].read(grid.rows, 1, max_side);
-  sheet["spacing"].read(grid.spacing, smallest);
-  sheet["origin"].read(grid.origin);
+  sheet["spacing"].read(scene.spacing, smallest);
+  grid.spacing = static_cast<float>(scene.spacing);
+  sheet["origin"].read_vector(scene.origin);
   sheet["particle_mass"].read(grid.particle_mass, smallest);
 
-  const float distance =
-      std::max({std::abs(grid.origin.x), std::abs(grid.origin.y), std::abs(grid.origin.z)});
-  if (distance * FLT_EPSILON > grid.spacing / 16) {
-    sheet["origin"].fail(
-        fmt::format("is too far from zero for a float to resolve a spacing of {}", grid.spacing));
-  }
+  const auto [x, y, z] = scene.origin;
+  if (std::max({std::abs(x), std::abs(y), std::abs(z)}) > 1e9 * scene.spacing)
+    sheet["origin"].fail("is over 1e9 spacings from zero, too far for the mesh's 15 digits");
 
   for (const Field& pin : sheet["pins"].array("a list of [column, row] pairs")) {
     const auto pair = pin.array("[column, row]", 2);
@@ -46,7 +44,8 @@ void read_sheet(const Field& sheet, Scene& scene) {
   }
 }
 
-void read_spheres(const Field& list, Params& params) {
+void read_spheres(const Field& list, Scene& scene) {
+  Params& params = scene.params;
   for (const Field& each : list.array("a list of tables: write [[spheres]]")) {
     if (params.world.sphere_count == max_spheres)
       each.fail(fmt::format("a scene has at most {} spheres", max_spheres));
@@ -54,10 +53,15 @@ void read_spheres(const Field& list, Params& params) {
     for (const char* key : {"center", "radius"}) {
       if (!given[key]) given[key].fail("is required");
     }
-    Sphere& sphere = params.spheres[params.world.sphere_count++];
-    given["center"].read(sphere.center);
-    given["radius"].read(sphere.radius, smallest);
-    given["friction"].read(sphere.friction, 0);
+    double3 center{};
+    double radius = 0;
+    float friction = Sphere().friction;
+    given["center"].read_vector(center);
+    given["radius"].read(radius, smallest);
+    given["friction"].read(friction, 0);
+    const auto [x, y, z] = scene.origin;
+    params.spheres[params.world.sphere_count++] =
+        sphere_at({center.x - x, center.y - y, center.z - z}, radius, friction);
   }
 }
 
@@ -94,6 +98,17 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
 
 }  // namespace
 
+Sphere sphere_at(double3 center, double radius, float friction) {
+  const auto rounded = [](double scale, double3 v) {
+    return Vec3{static_cast<float>(scale * v.x), static_cast<float>(scale * v.y),
+                static_cast<float>(scale * v.z)};
+  };
+  const double distance = std::hypot(center.x, center.y, center.z);
+  const Vec3 pole =
+      distance > 0 ? rounded((distance - radius) / distance, center) : rounded(radius, {0, 1, 0});
+  return {rounded(1, center), static_cast<float>(radius), pole, friction};
+}
+
 Scene parse_scene(std::string_view text, const std::string& name) {
   const toml::table document = parse_toml(text, name);
   const Field root = Field(document, name).table({"sheet", "material", "world", "time", "spheres"});
@@ -108,10 +123,10 @@ Scene parse_scene(std::string_view text, const std::string& name) {
   material["damping"].read(scene.params.material.damping, 0);
 
   const Field world = root["world"].table({"gravity", "drag"});
-  world["gravity"].read(scene.params.world.gravity);
+  world["gravity"].read_vector(scene.params.world.gravity);
   world["drag"].read(scene.params.world.drag, 0);
 
-  read_spheres(root["spheres"], scene.params);
+  read_spheres(root["spheres"], scene);
   read_time(root["time"].table({"step", "steps"}), scene);
   return scene;
 }

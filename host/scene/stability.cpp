@@ -19,10 +19,12 @@ double largest_eigenvalue(const Grid& grid, const Material& springs) {
       double xx = 0;
       double xz = 0;
       double zz = 0;
-      for_each_spring(springs, 1, [&](int di, int dj, float k, float /*rest*/) {
+      for_each_spring(springs, 1, [&](Spring spring) {
+        const int di = spring.di;
+        const int dj = spring.dj;
         if (!on_sheet(grid, di, std::abs(dj))) return;
         const double phase = std::numbers::pi * (a * di + b * dj) / waves;
-        const double weight = 2 * k * (1 - std::cos(phase)) / (di * di + dj * dj);
+        const double weight = 2 * spring.stiffness * (1 - std::cos(phase)) / (di * di + dj * dj);
         xx += weight * di * di;
         xz += weight * di * dj;
         zz += weight * dj * dj;

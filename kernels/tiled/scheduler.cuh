@@ -1,66 +1,98 @@
-// How the blocks of the persistent kernel share out the tiles, and wait for each other.
+// How the blocks of a persistent kernel share out the tiles, and wait for each other.
 #pragma once
+
+#include "kernels/tiled/patch.cuh"
+#include "kernels/tiled/tiled_step.hpp"
 
 #include <cuda/atomic>
 
 namespace cloth {
 
-/// In a cache line of its own, so that the blocks that spin on one do not hold up the others.
-struct alignas(128) Counter {
-  unsigned value;
+/// n % by and n / by, in a third of the instructions. Exact for n up to `max_dividend`.
+__device__ inline int2 divide(int n, int by) {
+  const int quotient =
+      static_cast<int>((static_cast<float>(n) + 0.5f) * reciprocal(static_cast<float>(by)));
+  return {n - quotient * by, quotient};
+}
+inline constexpr int max_dividend = 1 << 21;
+
+/// A tile's columns or rows, with its halo and without.
+struct Extent {
+  int begin, end, interior_begin, interior_end;
 };
 
-/// A job is one pass over one tile. Jobs are numbered pass by pass, and each waits only for the
+__device__ inline Extent extent(int tile, int patches, int steps, int sheet) {
+  const int begin = 2 * (patches - 2 * steps) * tile;
+  const int end = begin + 2 * patches;
+  return {begin, min(end, sheet), tile == 0 ? 0 : begin + 2 * steps,
+          end < sheet ? end - 2 * steps : sheet};
+}
+
+/// One pass over tile (x, y).
+struct Job {
+  int pass, x, y;
+  Extent cols, rows;
+  Particle *from, *to;
+};
+
+/// In a cache line of its own, so that the blocks that spin on one do not hold up the others.
+struct alignas(128) Counter {
+  int value;
+};
+
+/// Jobs are numbered pass by pass, and each waits only for the
 /// previous pass over its own tile and the eight around it: those wrote all that it reads, and read
 /// all that it overwrites. The launch is cooperative, so every block is resident, and the lowest
 /// unfinished job can always go on.
 struct TileScheduler {
-  unsigned across, down;  // tiles
-  unsigned passes = 0;
+  Tiling tiling;
+  int across, down;  // tiles
+  int passes = 0;
   Counter* counters = nullptr;  // zero at first: each tile's finished passes, then the jobs taken
 
-  struct Job {
-    unsigned pass, x, y;
-  };
-
-  [[nodiscard]] __host__ __device__ unsigned tiles() const { return across * down; }
+  [[nodiscard]] __host__ __device__ int tiles() const { return across * down; }
   [[nodiscard]] std::size_t counter_bytes() const { return (tiles() + 1) * sizeof(Counter); }
 
-  /// Calls `work(job)` on all threads of the block, for each job that falls to it.
+  /// Calls `work(job)` on all threads of the block, for each job that falls to it. That must call
+  /// wait_for_neighbours() before it touches the sheet.
   template <class Work>
-  __device__ void run(Work work) const {
-    __shared__ unsigned next;
+  __device__ void run(const Sheet& sheet, Work work) const {
+    __shared__ int next;
+    const int blocks = static_cast<int>(gridDim.x);
+    // The shuffle shows the compiler that a warp does not diverge here.
 #pragma unroll 1
-    for (unsigned n = blockIdx.x; n < passes * tiles(); n = next) {
-      const unsigned tile = n % tiles();
-      const Job job{n / tiles(), tile % across, tile / across};
-      wait_for_neighbours(job);
-      work(job);
+    for (int n = static_cast<int>(blockIdx.x); n < passes * tiles();
+         n = __shfl_sync(all_lanes, next, 0)) {
+      const auto [tile, pass] = divide(n, tiles());
+      const auto [x, y] = divide(tile, across);
+      const bool even = pass % 2 == 0;
+      work(Job{pass, x, y, extent(x, tiling.across, tiling.steps, grid->cols),
+               extent(y, tiling.down, tiling.steps, grid->rows),
+               even ? sheet.particles : sheet.spare, even ? sheet.spare : sheet.particles});
       // With a block for each tile, each keeps to its own. Else a free block takes the next job.
       const bool leader = threadIdx.x == blockDim.x - 1;
-      if (leader) next = gridDim.x + (gridDim.x == tiles() ? n : take_ticket());
+      if (leader)
+        next = blocks +
+               (blocks == tiles() ? n : counter(tiles()).fetch_add(1, cuda::memory_order_relaxed));
       __syncthreads();  // After this, one thread's release publishes the whole block's stores.
-      if (leader) counter(tile).store(job.pass + 1, cuda::memory_order_release);
+      if (leader) counter(tile).store(pass + 1, cuda::memory_order_release);
     }
   }
 
- private:
-  using Atomic = cuda::atomic_ref<unsigned, cuda::thread_scope_device>;
-  [[nodiscard]] __device__ Atomic counter(unsigned n) const { return Atomic{counters[n].value}; }
-
-  [[nodiscard]] __device__ unsigned take_ticket() const {
-    return counter(tiles()).fetch_add(1, cuda::memory_order_relaxed);
-  }
-
-  __device__ void wait_for_neighbours(Job job) const {
-    const unsigned x = job.x - 1 + threadIdx.x % 3;
-    const unsigned y = job.y - 1 + threadIdx.x / 3;
-    if (threadIdx.x < 9 && x < across && y < down) {
-      while (counter(y * across + x).load(cuda::memory_order_acquire) < job.pass) {
-      }
+  __device__ void wait_for_neighbours(const Job& job) const {
+    const int x = job.x - 1 + thread() % 3;
+    const int y = job.y - 1 + thread() / 3;
+    const bool watches = thread() < 9 && in_range(x, across) && in_range(y, down);
+    while (__any_sync(
+        all_lanes,
+        watches && counter(y * across + x).load(cuda::memory_order_acquire) < job.pass)) {
     }
     __syncthreads();
   }
+
+ private:
+  using Atomic = cuda::atomic_ref<int, cuda::thread_scope_device>;
+  [[nodiscard]] __device__ Atomic counter(int n) const { return Atomic{counters[n].value}; }
 };
 
 }  // namespace cloth
