@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from measure import Timing, time_mode, time_peer
+from measure import Timing, groups_that_fit, time_mode, time_peer
 from peers import FORMS
 from peers.scene import Scene
 
@@ -83,6 +83,7 @@ def main() -> None:
     scenes = [scene_named(name) for name in SCENES.split()]
     parser.add_argument("--scenes", nargs="+", type=scene_named, default=scenes)
     parser.add_argument("--patience", type=float, default=1800, help="seconds for compiling")
+    parser.add_argument("--memory", type=float, default=math.inf, help="GB for the peers")
     parser.add_argument("--save", type=Path, help="a file of the medians, for plot.py")
     args = parser.parse_args()
 
@@ -102,10 +103,11 @@ def main() -> None:
     for name, mode in plain.items():
         for scene, timing in time_mode(mode, "plain", args.scenes, args.device).items():
             enter(scene, name, "", timing)
+    free_bytes = min(1e9 * args.memory, table[args.scenes[0]][args.modes[0]].free_bytes)
     for peer in args.peers:
-        timings = time_peer(peer, args.scenes, args.device, args.patience)
-        for (scene, form), timing in timings.items():
-            enter(scene, peer, form, timing)
+        for group in groups_that_fit(peer, args.scenes, free_bytes):
+            for (scene, form), timing in time_peer(peer, group, args.device, args.patience).items():
+                enter(scene, peer, form, timing)
 
     if not all(each <= TOLERANCE for each in distances):
         sys.exit("They do not all compute the same cloth.")

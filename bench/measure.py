@@ -16,6 +16,9 @@ from peers.scene import BATCH, Scene
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 WARM_UP_STEPS, PROBES, RUNS = 600, 9, 5  # as in step_bench.cpp
+PROCESS_BYTES, PARTICLE_BYTES = 1e9, 180  # a little over what the hungriest peer takes
+
+Job = tuple[Scene, str]  # and a peer's form
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Timing:
     samples: list[float]  # microseconds a step
     device: str = ""
     bandwidth: float = 0
+    free_bytes: float = 0  # on the host or the GPU, whichever has less
 
 
 def steps_in_a_run(scene: Scene, device: str) -> int:
@@ -61,19 +65,33 @@ def run_peer(peer: str, form: str, scene: Scene, device: str, pipe: Connection) 
     pipe.recv()  # Exiting now would disturb the next.
 
 
-def time_peer(
-    peer: str, scenes: list[Scene], device: str, patience: float
-) -> dict[tuple[Scene, str], Timing]:
-    """Each form and scene is a process. They compile side by side, for `patience` seconds."""
+def groups_that_fit(peer: str, scenes: list[Scene], free_bytes: float) -> list[list[Job]]:
+    groups: list[list[Job]] = []
+    room = 0.0
+    for scene in scenes:
+        needed = PROCESS_BYTES + PARTICLE_BYTES * scene.cols * scene.rows
+        if needed > free_bytes:
+            print(f"{peer} {scene}: left out, as it may need {needed / 1e9:.1f} GB", flush=True)
+            continue
+        for form in FORMS[peer]:
+            if needed > room:
+                groups.append([])
+                room = free_bytes
+            groups[-1].append((scene, form))
+            room -= needed
+    return groups
+
+
+def time_peer(peer: str, group: list[Job], device: str, patience: float) -> dict[Job, Timing]:
+    """Each job is a process. They compile side by side, for `patience` seconds."""
     context = multiprocessing.get_context("spawn")
     jobs = {}
-    for scene in scenes:
-        for form in FORMS[peer]:
-            ours, theirs = context.Pipe()
-            process = context.Process(target=run_peer, args=(peer, form, scene, device, theirs))
-            process.start()
-            theirs.close()
-            jobs[scene, form] = process, ours
+    for scene, form in group:
+        ours, theirs = context.Pipe()
+        process = context.Process(target=run_peer, args=(peer, form, scene, device, theirs))
+        process.start()
+        theirs.close()
+        jobs[scene, form] = process, ours
     try:
         deadline = time.monotonic() + patience
         ready = []

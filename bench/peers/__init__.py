@@ -2,9 +2,12 @@
 
 from . import arrays
 
+# Structure of arrays or array of structures, and the shape of a block of threads.
+KERNEL_FORMS = ["soa rows", "soa tiles", "aos rows", "aos tiles"]
+
 FORMS = {
     "jax": arrays.FORMS,
     "torch": arrays.FORMS,
-    "taichi": ["soa rows", "aos rows", "aos tiles"],  # the fields' layout, and the blocks' shape
-    "warp": ["rows", "tiles"],
+    "taichi": KERNEL_FORMS,
+    "warp": KERNEL_FORMS,
 }

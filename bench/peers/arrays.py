@@ -53,7 +53,18 @@ def make_step(
             ]
         return total
 
-    def collide(x: State, v: State, free: Array, center: Sequence[float]) -> tuple[State, State]:
+    def center_of_holder(x: State) -> Sequence[Array]:
+        """The spheres do not overlap, so the loop need only choose one. A loop of whole
+        collisions is slower, and with 64 spheres torch.compile does not get through it."""
+        chosen: Sequence[Array] = centers[0]
+        for center in centers[1:]:
+            d = [x[c] - center[c] for c in range(3)]
+            holds = dot(d, d) < radius * radius
+            chosen = [xp.where(holds, center[c], chosen[c]) for c in range(3)]
+        return chosen
+
+    def collide(x: State, v: State, free: Array) -> tuple[State, State]:
+        center = center_of_holder(x)
         d = [x[c] - center[c] for c in range(3)]
         inverse = rsqrt(dot(d, d) + 1e-30)
         inside = free & (inverse * radius > 1)
@@ -73,8 +84,7 @@ def make_step(
         change = [w * f[c] + (GRAVITY if c == 1 else 0) - DRAG * s[c + 3] for c in range(3)]
         v = [xp.where(free, s[c + 3] + STEP * change[c], 0.0) for c in range(3)]
         x = [s[c] + STEP * v[c] for c in range(3)]
-        for center in centers:
-            x, v = collide(x, v, free, center)
+        x, v = collide(x, v, free)
         return x + v
 
     return step

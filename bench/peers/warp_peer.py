@@ -2,14 +2,24 @@
 
 import math
 
-import numpy as np
 import warp as wp
 
-from .scene import BATCH, DAMPING, DRAG, FRICTION, GRAVITY, SPACING, SPRINGS, STEP, Running, Scene
+from .scene import (
+    BATCH,
+    DAMPING,
+    DRAG,
+    FRICTION,
+    GRAVITY,
+    SPACING,
+    SPRINGS,
+    STEP,
+    Planes,
+    Running,
+    Scene,
+)
 
-Field = wp.array2d(dtype=wp.vec3)
-Masses = wp.array2d(dtype=float)
-Centers = wp.array(dtype=wp.vec3)
+Floats = wp.array(dtype=float)
+Vectors = wp.array(dtype=wp.vec3)
 BOTH_WAYS = [
     (sign * di, sign * dj, k, SPACING * math.hypot(di, dj))
     for di, dj, k in SPRINGS
@@ -19,36 +29,57 @@ BOTH_WAYS = [
 
 def start(scene: Scene, form: str, device: str) -> Running:
     wp.set_device("cuda" if device == "gpu" else "cpu")
-    wp.set_module_options({"fast_math": True, "enable_backward": False})
+    wp.set_module_options(
+        {"fast_math": True, "enable_backward": False, "default_grid_stride": False}
+    )
     cols, rows, radius, spheres = scene.cols, scene.rows, scene.radius, scene.spheres
-    tile_cols, tile_rows = (32, 4) if form == "tiles" else (cols, 1)
+    tile_cols, tile_rows = (32, 4) if "tiles" in form else (cols, 1)
     across, down = -(-cols // tile_cols), -(-rows // tile_rows)
 
+    soa, plane = "soa" in form, cols * rows
+    apart, beside = (1, plane) if soa else (3, 1)  # floats between particles, and between axes
+
+    # Views of constant shape. Indexing the whole array takes twice the instructions, as its stride
+    # is not known at compile time and an index may be negative.
+    @wp.func
+    def address(field: Floats, n: int) -> wp.uint64:
+        return field.ptr + wp.uint64(wp.uint32(n)) * wp.uint64(4 * apart)
+
+    @wp.func
+    def read(field: Floats, n: int) -> wp.vec3:
+        view = wp.array(ptr=address(field, n), shape=(3 * beside,), dtype=float)
+        return wp.vec3(view[0], view[beside], view[2 * beside])
+
+    @wp.func
+    def write(field: Floats, n: int, value: wp.vec3) -> None:
+        view = wp.array(ptr=address(field, n), shape=(3 * beside,), dtype=float)
+        for c in range(3):
+            view[c * beside] = value[c]
+
     @wp.kernel
-    def move(x: Field, v: Field, to_x: Field, to_v: Field, w: Masses, centers: Centers) -> None:
+    def move(x: Floats, v: Floats, to_x: Floats, to_v: Floats, w: Floats, centers: Vectors) -> None:
         n = wp.tid()
         tile = n // (tile_cols * tile_rows)
         i = tile % across * tile_cols + n % tile_cols
         j = tile // across * tile_rows + n // tile_cols % tile_rows
         if i >= cols or j >= rows:
             return
-        p = x[j, i]
-        u = v[j, i]
+        own = j * cols + i
+        p = read(x, own)
+        u = read(v, own)
         force = wp.vec3()
         for s in range(wp.static(len(BOTH_WAYS))):
             bi = i + wp.static(BOTH_WAYS[s][0])
             bj = j + wp.static(BOTH_WAYS[s][1])
             k = wp.static(BOTH_WAYS[s][2])
             exists = bi >= 0 and bi < cols and bj >= 0 and bj < rows
-            # Unsigned, so that Warp does not look for a negative index.
-            oi = wp.uint32(wp.where(exists, bi, i))
-            oj = wp.uint32(wp.where(exists, bj, j))
-            d = x[oj, oi] - p  # zero where there is no neighbour
+            other = wp.where(exists, bj * cols + bi, own)
+            d = read(x, other) - p  # zero where there is no neighbour
             inverse = 1.0 / wp.sqrt(wp.dot(d, d) + 1e-30)
-            parting = wp.dot(v[oj, oi] - u, d) * inverse
+            parting = wp.dot(read(v, other) - u, d) * inverse
             force += (k + inverse * (DAMPING * parting - k * wp.static(BOTH_WAYS[s][3]))) * d
-        if w[j, i] > 0.0:
-            u += STEP * (w[j, i] * force + wp.vec3(0.0, GRAVITY, 0.0) - DRAG * u)
+        if w[own] > 0.0:
+            u += STEP * (w[own] * force + wp.vec3(0.0, GRAVITY, 0.0) - DRAG * u)
             p += STEP * u
             for c in range(spheres):
                 out = p - centers[c]
@@ -59,13 +90,14 @@ def start(scene: Scene, form: str, device: str) -> Running:
                     if into < 0.0:
                         u -= into * normal
                         u *= wp.max(0.0, 1.0 + FRICTION * into / wp.sqrt(wp.dot(u, u) + 1e-30))
-        to_x[j, i] = p
-        to_v[j, i] = u
+        write(to_x, own, p)
+        write(to_v, own, u)
 
     state, inverse_mass = scene.at_rest()
-    x0 = wp.array(np.ascontiguousarray(np.moveaxis(state[:3], 0, -1)), dtype=wp.vec3)
+    planes = state[:3].reshape(3, plane)
+    x0 = wp.array((planes if soa else planes.T).ravel())
     v0, x1, v1 = (wp.zeros_like(x0) for _ in range(3))
-    fixed = [wp.array(inverse_mass), wp.array(scene.centers, dtype=wp.vec3)]
+    fixed = [wp.array(inverse_mass.ravel()), wp.array(scene.centers, dtype=wp.vec3)]
     threads = across * down * tile_cols * tile_rows
 
     def batch() -> None:
@@ -85,4 +117,8 @@ def start(scene: Scene, form: str, device: str) -> Running:
                 batch()
         wp.synchronize()
 
-    return Running(advance, lambda: np.moveaxis(x0.numpy(), -1, 0))
+    def positions() -> Planes:
+        flat: Planes = x0.numpy()
+        return (flat if soa else flat.reshape(plane, 3).T).reshape(3, rows, cols)
+
+    return Running(advance, positions)

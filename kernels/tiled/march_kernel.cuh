@@ -14,35 +14,22 @@ struct Row {
 };
 
 /// Steps the patch at particle (i, j). `from_above` carries reactions from one row to the next.
-__device__ __forceinline__ Row step_row(Row own, const Row& below, Patch<Vec3>& from_above, int i,
-                                        int j, const Sphere* shared_spheres) {
-  const auto from_right = [](Patch<Particle> patch) {
-    const auto shuffle = [](float x) { return __shfl_down_sync(all_lanes, x, 1); };
-    for_each_in_patch([&](int x, int y) {
-      Particle& p = patch.at[y][x];
-      p = {each_component(p.displacement, shuffle), each_component(p.velocity, shuffle)};
-    });
-    return patch;
-  };
-  const auto from_left = [](Vec3 force) {
-    return (threadIdx.x > 0 ? 1.0f : 0) *
-           each_component(force, [](float x) { return __shfl_up_sync(all_lanes, x, 1); });
-  };
-  auto forces = spring_forces({{{own.particles, from_right(own.particles)},
-                                {below.particles, from_right(below.particles)}}},
-                              i, j);
-  Patch<Vec3>& force = forces.at[0][0];
-  for_each_in_patch([&](int x, int y) {
-    force.at[y][x] = force.at[y][x] + from_above.at[y][x] + from_left(forces.at[0][1].at[y][x]);
-  });
+__device__ __forceinline__ Row step_row(Row own, Row below, Patch<Vec3>& from_above, int i, int j) {
+  const auto from_right = [](float x) { return __shfl_down_sync(all_lanes, x, 1); };
+  const float has_left = thread() > 0 ? 1 : 0;
+  const auto from_left = [=](float x) { return has_left * __shfl_up_sync(all_lanes, x, 1); };
+  const Square<Particle> now{{{own.particles, each_float(own.particles, from_right)},
+                              {below.particles, each_float(below.particles, from_right)}}};
+  const Square<Vec3> forces = spring_forces(now, i, j);
+  const Patch<Vec3> force = forces.at[0][0] + from_above + each_float(forces.at[0][1], from_left);
   from_above = forces.at[1][0];
-  from_above.at[0][0] = from_above.at[0][0] + from_left(forces.at[1][1].at[0][0]);
-  move(own.particles, force, own.inverse_mass, i, j, shared_spheres);
+  from_above.at[0][0] = from_above.at[0][0] + each_float(forces.at[1][1].at[0][0], from_left);
+  move(own.particles, force, own.inverse_mass, i, j);
   return own;
 }
 
 static __global__ void __launch_bounds__(32, 8) march_kernel(Sheet sheet, TileScheduler scheduler) {
-  const Sphere* shared_spheres = spheres_in_shared_memory();
+  copy_spheres();
   scheduler.run(sheet, [&](const Job& job) {
     const int i = job.cols.begin + 2 * thread();
     const bool interior = i >= job.cols.interior_begin && i < job.cols.interior_end;
@@ -58,11 +45,11 @@ static __global__ void __launch_bounds__(32, 8) march_kernel(Sheet sheet, TileSc
     Patch<Vec3> from_above[2]{};
 #pragma unroll 1
     for (int j = job.rows.begin; j < job.rows.interior_end + 2; j += 2) {
-      const Row stepped_below = step_row(own, below, from_above[0], i, j, shared_spheres);
+      const Row stepped_below = step_row(own, below, from_above[0], i, j);
       own = below;
       below = load_row(j + 4);  // arrives during the second step
       if (j >= max(job.rows.interior_begin, 2)) {
-        const Row done = step_row(stepped, stepped_below, from_above[1], i, j - 2, shared_spheres);
+        const Row done = step_row(stepped, stepped_below, from_above[1], i, j - 2);
         if (interior && j > job.rows.interior_begin)
           store(particle_at(job.to, i, j - 2), grid->particle_pitch, done.particles);
       }

@@ -5,36 +5,30 @@
 
 namespace cloth {
 
-/// For next_sphere(), whose lanes each test another sphere. The constant cache would serialise
-/// those addresses. A barrier must follow.
-__device__ inline const Sphere* spheres_in_shared_memory() {
-  __shared__ Sphere copy[max_spheres];
-  for (unsigned n = threadIdx.x; n < max_spheres; n += blockDim.x) copy[n] = spheres[n];
-  return copy;
+/// In next_sphere() each lane tests another sphere. The constant cache would serialise those
+/// addresses, so a kernel first makes this copy.
+static __shared__ Sphere shared_spheres[max_spheres];
+
+__device__ inline void copy_spheres() {
+  for (unsigned n = threadIdx.x; n < max_spheres; n += blockDim.x) shared_spheres[n] = spheres[n];
 }
 
-/// Broad-phase collision: skips, from index `first` on, spheres that miss the bounding box of the
-/// lanes' boxes. It returns the next one to try, or an index past the last.
-__device__ inline int next_sphere(int first, Vec3 low, Vec3 high, const Sphere* shared_spheres) {
+/// Broad-phase collision: skips up to 32 spheres, from index `first` on, that miss the bounding box
+/// of the lanes' boxes.
+__device__ inline int next_sphere(int first, Vec3 low, Vec3 high) {
   for (int mask = 1; mask < 32; mask *= 2) {  // a butterfly reduction
     const auto other = [=](float x) { return __shfl_xor_sync(all_lanes, x, mask); };
-    low = component_min(low, each_component(low, other));
-    high = component_max(high, each_component(high, other));
+    low = component_min(low, each_float(low, other));
+    high = component_max(high, each_float(high, other));
   }
-#pragma unroll 1
-  for (; first < world->sphere_count; first += 32) {
-    const Sphere& mine = shared_spheres[min(first + threadIdx.x % 32, world->sphere_count - 1)];
-    const Vec3 nearest = component_min(component_max(mine.center, low), high);
-    const unsigned hits = __ballot_sync(all_lanes, may_hold(mine, nearest));
-    if (hits != 0) return first + __ffs(static_cast<int>(hits)) - 1;
-  }
-  return first;
+  const Sphere& mine = shared_spheres[min(first + thread() % 32, world->sphere_count - 1)];
+  const Vec3 nearest = component_min(component_max(mine.center, low), high);
+  return first + __clz(static_cast<int>(__brev(__ballot_sync(all_lanes, may_hold(mine, nearest)))));
 }
 
 /// As integrate() and then collide(), on the patch that starts at particle (i, j).
 __device__ __forceinline__ void move(Patch<Particle>& patch, const Patch<Vec3>& force,
-                                     const Patch<float>& inverse_mass, int i, int j,
-                                     const Sphere* shared_spheres) {
+                                     const Patch<float>& inverse_mass, int i, int j) {
   const auto rest = [&](int x, int y) { return rest_position(grid->spacing, i + x, j + y); };
   const auto position = [&](int x, int y) { return rest(x, y) + patch.at[y][x].displacement; };
   const auto may_touch = [&](const Sphere& sphere) {
@@ -52,8 +46,8 @@ __device__ __forceinline__ void move(Patch<Particle>& patch, const Patch<Vec3>& 
   for (int n = 0; n < world->sphere_count; touches = may_touch(spheres[n])) {
     if (touches) {
       for_each_in_patch([&](int x, int y) {
-        patch.at[y][x] =
-            push_out(patch.at[y][x], rest(x, y), spheres[n], inverse_mass.at[y][x] > 0);
+        Particle& p = patch.at[y][x];
+        p = push_out(p, rest(x, y), spheres[n], inverse_mass.at[y][x] > 0);
       });
     }
     if (world->sphere_count - ++n > 3) {  // Fewer are quicker to try than to cull.
@@ -63,7 +57,7 @@ __device__ __forceinline__ void move(Patch<Particle>& patch, const Patch<Vec3>& 
         low = component_min(low, position(x, y));
         high = component_max(high, position(x, y));
       });
-      n = next_sphere(n, low, high, shared_spheres);
+      n = next_sphere(n, low, high);
     }
     if (n >= world->sphere_count) return;
   }

@@ -38,19 +38,25 @@ __device__ inline void store(Particle& first, int pitch, const Patch<Particle>& 
     *row(reinterpret_cast<Pair<Particle>*>(&first), pitch, y) = {patch.at[y][0], patch.at[y][1]};
 }
 
-template <class Function>
-__device__ Vec3 each_component(Vec3 v, Function function) {
-  return {function(v.x), function(v.y), function(v.z)};
+/// Applies a function, such as a warp shuffle, to each float of a struct.
+template <class T, class Function>
+__device__ T each_float(T value, Function function) {
+  for (float& x : reinterpret_cast<float (&)[sizeof(T) / sizeof(float)]>(value)) x = function(x);
+  return value;
 }
 
-/// The forces on a square of four patches, from the springs whose top left corner is in the first.
-/// That one starts at particle (i, j).
-__device__ __forceinline__ Patch<Patch<Vec3>> spring_forces(const Patch<Patch<Particle>>& square,
-                                                            int i, int j) {
-  Patch<Patch<Vec3>> forces{};
-  const auto at = [](auto& four, int x, int y) -> auto& {
-    return four.at[y / 2][x / 2].at[y % 2][x % 2];
-  };
+__device__ inline Patch<Vec3> operator+(Patch<Vec3> a, const Patch<Vec3>& b) {
+  for_each_in_patch([&](int x, int y) { a.at[y][x] = a.at[y][x] + b.at[y][x]; });
+  return a;
+}
+
+template <class T>
+using Square = Patch<Patch<T>>;  // a patch, and those to its right and below
+
+/// From the springs whose top left corner is in the first patch, which starts at particle (i, j).
+__device__ __forceinline__ Square<Vec3> spring_forces(const Square<Particle>& now, int i, int j) {
+  Square<Vec3> forces{};
+  auto at = [](auto& all, int x, int y) -> auto& { return all.at[y / 2][x / 2].at[y % 2][x % 2]; };
   for_each_in_patch([&](int x, int top) {
     for_each_spring(*material, grid->spacing, [&](Spring spring) {
       const int y = top - min(spring.dj, 0);
@@ -59,7 +65,7 @@ __device__ __forceinline__ Patch<Patch<Vec3>> spring_forces(const Patch<Patch<Pa
       // A spring with both ends off the sheet does no harm, and needs no test.
       const bool across = x2 == x || x2 < grid->cols - i;
       const bool down = y2 == y || max(y, y2) < grid->rows - j;
-      const Vec3 force = spring_force(spring, at(square, x, y), at(square, x2, y2), across && down);
+      const Vec3 force = spring_force(spring, at(now, x, y), at(now, x2, y2), across && down);
       at(forces, x, y) = at(forces, x, y) + force;
       at(forces, x2, y2) = at(forces, x2, y2) - force;
     });

@@ -10,8 +10,7 @@ namespace cloth {
 
 /// n % by and n / by, in a third of the instructions. Exact for n up to `max_dividend`.
 __device__ inline int2 divide(int n, int by) {
-  const int quotient =
-      static_cast<int>((static_cast<float>(n) + 0.5f) * reciprocal(static_cast<float>(by)));
+  const int quotient = __float2int_rz((__int2float_rn(n) + 0.5f) * reciprocal(__int2float_rn(by)));
   return {n - quotient * by, quotient};
 }
 inline constexpr int max_dividend = 1 << 21;
@@ -40,10 +39,9 @@ struct alignas(128) Counter {
   int value;
 };
 
-/// Jobs are numbered pass by pass, and each waits only for the
-/// previous pass over its own tile and the eight around it: those wrote all that it reads, and read
-/// all that it overwrites. The launch is cooperative, so every block is resident, and the lowest
-/// unfinished job can always go on.
+/// Jobs are numbered pass by pass. Each waits only for the previous pass over its own tile and the
+/// eight around it: those wrote all that it reads, and read all that it overwrites. The launch is
+/// cooperative, so every block is resident, and the lowest unfinished job can always go on.
 struct TileScheduler {
   Tiling tiling;
   int across, down;  // tiles
@@ -59,10 +57,8 @@ struct TileScheduler {
   __device__ void run(const Sheet& sheet, Work work) const {
     __shared__ int next;
     const int blocks = static_cast<int>(gridDim.x);
-    // The shuffle shows the compiler that a warp does not diverge here.
 #pragma unroll 1
-    for (int n = static_cast<int>(blockIdx.x); n < passes * tiles();
-         n = __shfl_sync(all_lanes, next, 0)) {
+    for (int n = static_cast<int>(blockIdx.x); n < passes * tiles();) {
       const auto [tile, pass] = divide(n, tiles());
       const auto [x, y] = divide(tile, across);
       const bool even = pass % 2 == 0;
@@ -71,11 +67,11 @@ struct TileScheduler {
                even ? sheet.particles : sheet.spare, even ? sheet.spare : sheet.particles});
       // With a block for each tile, each keeps to its own. Else a free block takes the next job.
       const bool leader = threadIdx.x == blockDim.x - 1;
-      if (leader)
-        next = blocks +
-               (blocks == tiles() ? n : counter(tiles()).fetch_add(1, cuda::memory_order_relaxed));
+      const auto ticket = [&] { return counter(tiles()).fetch_add(1, cuda::memory_order_relaxed); };
+      if (leader) next = blocks + (blocks == tiles() ? n : ticket());
       __syncthreads();  // After this, one thread's release publishes the whole block's stores.
       if (leader) counter(tile).store(pass + 1, cuda::memory_order_release);
+      n = __shfl_sync(all_lanes, next, 0);  // shows the compiler that a warp does not diverge
     }
   }
 
@@ -83,10 +79,8 @@ struct TileScheduler {
     const int x = job.x - 1 + thread() % 3;
     const int y = job.y - 1 + thread() / 3;
     const bool watches = thread() < 9 && in_range(x, across) && in_range(y, down);
-    while (__any_sync(
-        all_lanes,
-        watches && counter(y * across + x).load(cuda::memory_order_acquire) < job.pass)) {
-    }
+    const auto done = [&] { return counter(y * across + x).load(cuda::memory_order_acquire); };
+    while (__any_sync(all_lanes, watches && done() < job.pass)) continue;
     __syncthreads();
   }
 

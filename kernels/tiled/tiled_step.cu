@@ -38,9 +38,10 @@ TileScheduler scheduler_for(int cols, int rows, Tiling t) {
 double estimate(const TileScheduler& plan, int sms, int sm_bytes) {
   const Tiling t = plan.tiling;
   const double tiles_per_sm = static_cast<double>(plan.tiles()) / sms;
-  const int fit = std::min(512 / t.threads, sm_bytes / (shared_bytes(t) + 3200));  // + static
-  if (plan.tiles() == 0 || fit == 0) return INFINITY;
+  if (plan.tiles() == 0) return INFINITY;
   if (t.marches()) return 1.03 * t.down * std::max(tiles_per_sm / 8, 1.48);
+  const int fit = std::min(512 / t.threads, sm_bytes / (shared_bytes(t) + 3200));  // + static
+  if (fit == 0) return INFINITY;
   const int resident = std::min(divide_up(plan.tiles(), sms), fit);
   double job = 1.4 + 0.004 * t.across * t.down;
   for (int stale = 1; stale < 2 * t.steps; stale += 2) {
@@ -65,10 +66,8 @@ std::optional<Tiling> fastest_tiling(int cols, int rows) {
   for (int down = 1; down <= divide_up(rows, 2); ++down) {
     consider({2, 32, down, 32});
     for (const int threads : {64, 96, 128, 192, 256, 384, 512}) {
-      for (int across = 1;
-           across <= std::min({divide_up(cols, 2), threads / 3, 4 * threads / down}); ++across) {
+      for (int across = std::min(divide_up(cols, 2), 4 * threads / down); across > 0; --across)
         for (const int steps : {2, 3, 4, 6}) consider({steps, across, down, threads});
-      }
     }
   }
   return best.second;
@@ -83,7 +82,7 @@ void step_tiled(Sheet& sheet, std::int64_t steps, Tiling tiling, void* workspace
   TileScheduler scheduler = scheduler_for(sheet.cols, sheet.rows, tiling);
   scheduler.counters = static_cast<Counter*>(workspace);
   const auto kernel = tiling.marches() ? march_kernel : tile_kernel;
-  const int bytes = shared_bytes(tiling);
+  const int bytes = tiling.marches() ? 0 : shared_bytes(tiling);
   int per_sm = 0;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, kernel, tiling.threads, bytes));

@@ -19,7 +19,7 @@ struct Tiling {
   int threads;       // whole warps
 
   /// One warp means march_kernel, which takes two steps and is 32 across.
-  [[nodiscard]] __host__ __device__ bool marches() const { return threads == 32; }
+  [[nodiscard]] bool marches() const { return threads == 32; }
 };
 
 /// None if the GPU lacks cooperative launch. It is an estimate rather than a trial, so that every
