@@ -25,19 +25,17 @@ inline Stream make_stream() {
 
 /// Zeroed in stream order, padding included.
 template <class T>
-DeviceArray<T> make_pitched(std::size_t cols, int rows, int& pitch, cudaStream_t stream) {
+DeviceArray<T> make_pitched(std::size_t cols, int rows, std::size_t& pitch, cudaStream_t stream) {
   T* memory = nullptr;
-  std::size_t row_bytes = 0;
-  cuconst::check(cudaMallocPitch(&memory, &row_bytes, cols * sizeof(T), rows));
-  pitch = static_cast<int>(row_bytes);
+  cuconst::check(cudaMallocPitch(&memory, &pitch, cols * sizeof(T), rows));
   DeviceArray<T> array(memory);
-  cuconst::check(cudaMemsetAsync(memory, 0, row_bytes * rows, stream));
+  cuconst::check(cudaMemsetAsync(memory, 0, pitch * rows, stream));
   return array;
 }
 
 template <class T>
 DeviceArray<T> make_array(std::size_t size, cudaStream_t stream) {
-  int pitch = 0;
+  std::size_t pitch = 0;
   return make_pitched<T>(size, 1, pitch, stream);
 }
 

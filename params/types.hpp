@@ -30,10 +30,10 @@ struct World {
 };
 
 struct alignas(16) Sphere {
-  Vec3 center{};
-  float radius = 0;
-  Vec3 pole{};  // the point of its surface that is nearest to (0, 0, 0)
-  float friction = 0.5f;
+  Vec3 center;
+  float radius;
+  Vec3 pole;  // the point of its surface that is nearest to (0, 0, 0)
+  float friction;
 };
 
 inline constexpr int max_spheres = 64;
@@ -43,7 +43,7 @@ struct Params {
   Grid grid;
   Material material;
   World world;
-  Sphere spheres[max_spheres];
+  Sphere spheres[max_spheres]{};
 };
 
 }  // namespace cloth

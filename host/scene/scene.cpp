@@ -55,7 +55,7 @@ void read_spheres(const Field& list, Scene& scene) {
     }
     double3 center{};
     double radius = 0;
-    float friction = Sphere().friction;
+    float friction = default_friction;
     given["center"].read_vector(center);
     given["radius"].read(radius, smallest);
     given["friction"].read(friction, 0);

@@ -33,8 +33,10 @@ struct Scene {
   }
 };
 
+inline constexpr float default_friction = 0.5f;
+
 /// `center` is relative to the scene's origin.
-Sphere sphere_at(double3 center, double radius, float friction = Sphere().friction);
+Sphere sphere_at(double3 center, double radius, float friction = default_friction);
 
 /// These throw BadInput, with the file's name, the line and the key.
 Scene parse_scene(std::string_view text, const std::string& name);

@@ -16,8 +16,8 @@ __device__ inline void copy_spheres() {
 /// Broad-phase collision: skips up to 32 spheres, from index `first` on, that miss the bounding box
 /// of the lanes' boxes.
 __device__ inline int next_sphere(int first, Vec3 low, Vec3 high) {
-  for (int mask = 1; mask < 32; mask *= 2) {  // a butterfly reduction
-    const auto other = [=](float x) { return __shfl_xor_sync(all_lanes, x, mask); };
+  for (int bit = 1; bit < 32; bit *= 2) {  // a butterfly reduction
+    const auto other = [=](float x) { return __shfl_xor_sync(all_lanes, x, bit); };
     low = component_min(low, each_float(low, other));
     high = component_max(high, each_float(high, other));
   }
