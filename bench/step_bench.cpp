@@ -59,7 +59,7 @@ void bench(Simulation& simulation, const Scene& scene, double bandwidth, double 
     const int i = n % probes * (grid.cols - 1) / (probes - 1);
     const int j = n / probes * (grid.rows - 1) / (probes - 1);
     simulation.read(j, row);
-    const double3 p = scene.position(i, j, row[i].displacement);
+    const double3 p = scene.frame.position(i, j, row[i].displacement);
     std::printf("%s[%.9g, %.9g, %.9g]", n == 0 ? "" : ", ", p.x, p.y, p.z);
   }
   std::printf(R"(], "samples": [)");

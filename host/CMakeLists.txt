@@ -4,7 +4,8 @@ add_library(host STATIC
   gpu_simulation.cpp run.cpp upload.cu
   cpu/cpu_simulation.cpp cpu/cpu_step.cpp
   output/canvas.cpp output/mesh.cpp output/output_file.cpp output/picture.cpp output/summary.cpp
-  scene/memory.cpp scene/options.cpp scene/scene.cpp scene/stability.cpp)
+  scene/frame.cpp scene/memory.cpp scene/options.cpp scene/rounding.cpp
+  scene/scene.cpp scene/stability.cpp)
 target_link_libraries(host
   PUBLIC kernels
   PRIVATE CLI11::CLI11 fmt::fmt-header-only PNG::PNG OpenMP::OpenMP_CXX)

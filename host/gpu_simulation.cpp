@@ -53,6 +53,12 @@ Measurement GpuSimulation::measure() {
   return std::accumulate(sums.begin(), sums.end(), Measurement{});
 }
 
+void GpuSimulation::shift_origin(Vec3 by, const Frame& frame) {
+  frame.place_spheres(params_);
+  with_constants(params_, stream(), [&] { cloth::shift_origin(sheet_, by, stream()); });
+  check(cudaStreamSynchronize(stream()));
+}
+
 void GpuSimulation::read(int first_row, std::span<Particle> rows) {
   const std::size_t pitch = params_.grid.particle_pitch;
   const std::size_t row_bytes = sheet_.cols * sizeof(Particle);

@@ -36,7 +36,7 @@ void simulate(const Options& options) {
   if (options.mesh) mesh.emplace(*options.mesh);
 
   const auto simulation = start(scene, options);
-  const Outcome outcome = run(*simulation, scene.steps);
+  const Outcome outcome = run(*simulation, scene);
 
   write_picture(*simulation, scene.params, image);
   image.close();

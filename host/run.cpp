@@ -1,6 +1,7 @@
 #include "host/run.hpp"
 
 #include "host/output/progress_bar.hpp"
+#include "host/scene/rounding.hpp"
 
 #include <fmt/format.h>
 
@@ -12,41 +13,33 @@
 namespace cloth {
 namespace {
 
-// A step's move is added to a float, which can round away 2^-24 of the displacement so far. That
-// adds up only while the sheet travels ever further: not at rest, and not while it swings.
-class Rounding {
- public:
-  static constexpr std::int64_t interval = 12'000;  // steps
+// Batches are multiples of this. No pass of the tiled step is then cut short, so the result
+// does not depend on the clock.
+constexpr std::int64_t least_batch = 120;
 
-  void check(double travel, std::int64_t done) {
-    if (travel <= furthest_) return;
-    lost_ += std::min(travel - furthest_, 0x1p-24 * interval * travel);
-    furthest_ = travel;
-    if (lost_ > travel / 32) {
-      throw std::runtime_error(
-          fmt::format("by step {} the cloth has travelled {:.3g} m, in moves so small that float "
-                      "may have rounded away 3% of that; try fewer steps, or a larger time.step",
-                      done, travel));
-    }
-  }
-
- private:
-  double furthest_ = 0;
-  double lost_ = 0;  // metres, at most
-};
+// Takes off what all the displacements have in common, which leaves them small, and so precise.
+void follow(Simulation& simulation, Scene& scene, Measurement& now) {
+  const Vec3 by = component_min(component_max({}, now.displacements.low), now.displacements.high);
+  if (dot(by, by) == 0) return;
+  scene.frame.origin = scene.frame.position(0, 0, by);
+  scene.frame.place_spheres(scene.params);
+  simulation.shift_origin(by, scene.frame);
+  now = simulation.measure();
+}
 
 }  // namespace
 
-Outcome run(Simulation& simulation, std::int64_t steps) {
+Outcome run(Simulation& simulation, Scene& scene) {
   using Clock = std::chrono::steady_clock;
   const ProgressBar bar;
   Outcome outcome;
-  Rounding rounding;
+  Rounding rounding(scene.frame.spacing);
+  const std::int64_t steps = scene.steps;
   std::int64_t done = 0;
-  std::int64_t most = 120;  // steps between checks; it grows to a tenth of a second
+  std::int64_t most = least_batch;  // grows to a tenth of a second
+  std::int64_t checkpoint = least_batch;
   do {
-    const auto batch =
-        std::min({most, Rounding::interval - done % Rounding::interval, steps - done});
+    const auto batch = std::min({most, checkpoint - done, steps - done});
     if (batch > 0) bar.show(done, steps);
     const auto start = Clock::now();
     simulation.advance(batch);
@@ -60,7 +53,11 @@ Outcome run(Simulation& simulation, std::int64_t steps) {
       throw std::runtime_error(
           fmt::format("the cloth diverged by step {}; try a smaller time.step", done));
     }
-    if (done % Rounding::interval == 0) rounding.check(outcome.end.travel, done);
+    if (done == checkpoint || done == steps) {
+      rounding.check(outcome.end, done);
+      follow(simulation, scene, outcome.end);
+      checkpoint += std::min(checkpoint, 100 * least_batch);
+    }
   } while (done < steps);
   return outcome;
 }

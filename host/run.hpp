@@ -2,8 +2,6 @@
 
 #include "host/simulation.hpp"
 
-#include <cstdint>
-
 namespace cloth {
 
 struct Outcome {
@@ -11,8 +9,9 @@ struct Outcome {
   double seconds = 0;  // spent stepping
 };
 
-/// Takes the steps, with a progress bar if standard error is a terminal. Throws soon after the
-/// cloth diverges, or once rounding may have swallowed much of its motion.
-Outcome run(Simulation& simulation, std::int64_t steps);
+/// Takes the scene's steps, with a progress bar if standard error is a terminal. The scene's origin
+/// follows the sheet. Throws soon after the cloth diverges, or once rounding may have swallowed
+/// much of its motion.
+Outcome run(Simulation& simulation, Scene& scene);
 
 }  // namespace cloth

@@ -19,6 +19,9 @@ class Simulation {
   virtual void advance(std::int64_t steps) = 0;
   virtual Measurement measure() = 0;
 
+  /// Takes `by` off every displacement. `frame`, whose origin has moved by that, has the spheres.
+  virtual void shift_origin(Vec3 by, const Frame& frame) = 0;
+
   /// Copies whole rows out, as many as the span holds.
   virtual void read(int first_row, std::span<Particle> rows) = 0;
 

@@ -20,6 +20,9 @@ struct Sheet {
 /// layout.cu: fills in the inverse masses. `pins` is in device memory.
 void lay_out(const Sheet& sheet, const int2* pins, int pin_count, cudaStream_t stream);
 
+/// layout.cu: takes `by` off every displacement.
+void shift_origin(const Sheet& sheet, Vec3 by, cudaStream_t stream);
+
 /// step.cu: one time step, with a thread for each particle.
 void step(Sheet& sheet, cudaStream_t stream);
 

@@ -9,7 +9,8 @@
 
 namespace cloth {
 
-/// It holds no position, as a float far from zero would round a step's small move away.
+/// A displacement stands in for the position, as a float far from zero would round small moves
+/// away.
 struct alignas(8) Particle {
   Vec3 displacement;  // from its rest_position()
   Vec3 velocity;
@@ -43,9 +44,8 @@ __host__ __device__ inline float reciprocal(float x) {
 #endif
 }
 
-/// Where particle (i, j) starts.
 __host__ __device__ inline Vec3 rest_position(float spacing, int i, int j) {
-  // The compiler can drop an addition of -0, but not one of +0.
+  // Callers add a displacement. The compiler can drop the addition of -0, but not of +0.
   return {spacing * static_cast<float>(i), -0.0f, spacing * static_cast<float>(j)};
 }
 
@@ -119,6 +119,7 @@ __host__ __device__ inline bool may_hold(const Sphere& sphere, Vec3 point) {
 /// It has no branch, so that a thread can work on several particles at once.
 __host__ __device__ inline Particle push_out(Particle p, Vec3 rest, const Sphere& sphere,
                                              bool unpinned = true) {
+  // The pole is a point on the surface near the sheet, whereas the center may be far away.
   const Vec3 from_pole = rest - sphere.pole + p.displacement;
   const Vec3 to_pole = sphere.pole - sphere.center;
   Vec3 out = from_pole + to_pole;
@@ -127,6 +128,7 @@ __host__ __device__ inline Particle push_out(Particle p, Vec3 rest, const Sphere
   const float hit = unpinned && overlap > 0 ? 1 : 0;
   out.y += 1e-8f * sphere.radius;  // less than a rounding, but from the very center it points up
   const Vec3 normal = inverse_length(out) * out;
+  // radius - distance, which is overlap / (radius + distance)
   const float depth =
       hit * overlap * reciprocal(sphere.radius + length_squared(out) * inverse_length(out));
   const float outward = hit * fminf(dot(p.velocity, normal), 0);

@@ -1,5 +1,4 @@
-// What the constants hold. SI units, y up, and positions are relative to where particle (0, 0)
-// starts.
+// What the constants hold. SI units, y up, and (0, 0, 0) is the rest position of particle (0, 0).
 #pragma once
 
 #include "params/vec3.hpp"

@@ -20,8 +20,8 @@ ON_EACH_DEVICE(fall, "A free sheet falls as a stone does") {
   const auto simulation = start(scene);
   simulation->advance(500);
   const Measurement end = simulation->measure();
-  CHECK_THAT(end.low.y, WithinRel(-9.81 * 1e-8 * 500 * 501 / 2, 1e-4));
-  CHECK_THAT(end.high.y, WithinRel(-9.81 * 1e-8 * 500 * 501 / 2, 1e-4));
+  CHECK_THAT(end.positions.low.y, WithinRel(-9.81 * 1e-8 * 500 * 501 / 2, 1e-4));
+  CHECK_THAT(end.positions.high.y, WithinRel(-9.81 * 1e-8 * 500 * 501 / 2, 1e-4));
 }
 
 ON_EACH_DEVICE(momentum, "Springs conserve linear and angular momentum") {
@@ -57,7 +57,8 @@ ON_EACH_DEVICE(hang, "A hanging sheet stretches by its weight") {
                                   "");
   const auto simulation = start(scene);
   simulation->advance(600);
-  CHECK_THAT(simulation->measure().high.z - 0.2, WithinRel(0.001 * 9.81 * 20 * 21 / 2000, 1e-3));
+  CHECK_THAT(simulation->measure().positions.high.z - 0.2,
+             WithinRel(0.001 * 9.81 * 20 * 21 / 2000, 1e-3));
 }
 
 ON_EACH_DEVICE(ring, "A free chain rings at its mode's frequency") {

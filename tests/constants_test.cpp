@@ -1,5 +1,5 @@
 // The point of the project: the kernels of every file compute with the constants that the host set.
-#include "host/scene/scene.hpp"
+#include "host/scene/frame.hpp"
 #include "host/upload.hpp"
 #include "kernels/tiled/tiled_step.hpp"
 #include "require_gpu.hpp"

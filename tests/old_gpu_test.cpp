@@ -26,5 +26,5 @@ TEST_CASE("A GPU without cooperative launch gets the plain step", "[gpu]") {
   hide_cooperative_launch = false;
   CHECK(simulation->device().ends_with("plain step"));
   simulation->advance(6);
-  CHECK(simulation->measure().high.y < 0);
+  CHECK(simulation->measure().positions.high.y < 0);
 }

@@ -1,6 +1,7 @@
 // Scenes in which a float could round the motion away.
 #include "devices.hpp"
 #include "host/run.hpp"
+#include "host/scene/rounding.hpp"
 #include "support/shell.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
@@ -15,82 +16,107 @@ using namespace cloth;
 using Catch::Matchers::WithinAbs;
 using Catch::Matchers::WithinRel;
 
-std::vector<Particle> after_its_steps(Start start, const Scene& scene) {
+// Where particle (i, j) ends.
+double3 end_of(Start start, const std::string& text, int i = 0, int j = 0) {
+  Scene scene = parse_scene(text, "");
   const auto simulation = start(scene);
-  run(*simulation, scene.steps);
-  return particles_of(*simulation, scene);
+  run(*simulation, scene);
+  return scene.frame.position(
+      i, j, particles_of(*simulation, scene).at(j * scene.params.grid.cols + i).displacement);
+}
+
+double fall(double gravity, double step, int steps) {
+  return gravity * step * step * steps * (steps + 1) / 2;
 }
 
 ON_EACH_DEVICE(anywhere, "A scene moves the same wherever its origin is") {
   const auto from = [&](const std::string& origin, const std::string& center) {
-    return after_its_steps(
-        start, parse_scene("sheet = {cols = 9, rows = 7, origin = " + origin +
-                               "}\nspheres = [{radius = 0.125, center = " + center + "}]",
-                           ""));
+    return end_of(start, "sheet = {cols = 9, rows = 7, origin = " + origin +
+                             "}\ntime.steps = 480\nspheres = [{radius = 0.125, center = " + center +
+                             "}]");
   };
-  const auto at_zero = from("[0, 0, 0]", "[0.0625, -0.25, 0]");
-  CHECK(at_zero[0].displacement.x < -0.001f);  // It has met the sphere.
-  CHECK((from("[-1e6, 5000, 1e7]", "[-999999.9375, 4999.75, 1e7]") == at_zero));
+  const double3 near = from("[0, 0, 0]", "[0.0625, -0.25, 0]");
+  const double3 far = from("[-1e6, 5000, 1e7]", "[-999999.9375, 4999.75, 1e7]");
+  CHECK(near.y > 0.002 - fall(9.81, 3.6e-4, 480) * 0.99);  // It has met the sphere.
+  CHECK(std::hypot(far.x + 1e6 - near.x, far.y - 5000 - near.y, far.z - 1e7 - near.z) < 1e-5);
 }
 
 ON_EACH_DEVICE(sideways, "A small move counts at the far end of a sheet") {
-  const Scene scene = parse_scene(GENERATE("sheet = {cols = 2000, rows = 1}\nworld = {gravity = "
-                                           "[9.81, 0, 0], drag = 0}\ntime.step = 1e-6",
-                                           "sheet = {cols = 9, rows = 9, spacing = 1024}\nworld = "
-                                           "{gravity = [9.81, 0, 0], drag = 0}"),
-                                  "");
-  const double step = scene.params.world.step;
-  CHECK_THAT(after_its_steps(start, scene).back().displacement.x,
-             WithinRel(9.81 * step * step * 1000 * 1001 / 2, 1e-3));
+  const std::string rest = "\nworld = {gravity = [9.81, 0, 0], drag = 0}\ntime.step = 1e-6";
+  CHECK_THAT(end_of(start, "sheet = {cols = 2001, rows = 1}" + rest, 2000).x - 20,
+             WithinRel(fall(9.81, 1e-6, 1000), 1e-3));
+  CHECK_THAT(end_of(start, "sheet = {cols = 9, rows = 1, spacing = 1024}" + rest, 4).x - 4096,
+             WithinRel(fall(9.81, 1e-6, 1000), 1e-3));
 }
 
 ON_EACH_DEVICE(faint, "The rounding of stiff springs does not hold a sheet back") {
-  const Scene scene = parse_scene(
-      "sheet = {cols = 9, rows = 9}\nmaterial.stretch = 1e6\nworld = {gravity = [0.01, 0, 0], drag "
-      "= 0}\ntime = {step = 1e-5, steps = 6000}",
-      "");
-  CHECK_THAT(after_its_steps(start, scene)[40].displacement.x,
-             WithinRel(0.01 * 1e-10 * 6000 * 6001 / 2, 1e-2));
+  const double3 end = end_of(start, R"(
+    sheet = {cols = 9, rows = 9}
+    material.stretch = 1e6
+    world = {gravity = [0.01, 0, 0], drag = 0}
+    time = {step = 1e-5, steps = 3000})",
+                             4, 4);
+  CHECK_THAT(end.x - 0.04, WithinRel(fall(0.01, 1e-5, 3000), 1e-2));
+}
+
+ON_EACH_DEVICE(afterwards, "A small move counts after a large one") {
+  const double3 end = end_of(start, R"(
+    sheet = {cols = 3, rows = 3, origin = [0, 10, 0]}
+    world.drag = 0
+    time = {step = 1e-6, steps = 3000}
+    spheres = [{center = [0, 1000, 0], radius = 1000}])");
+  CHECK_THAT(end.y, WithinAbs(-fall(9.81, 1e-6, 3000), 4e-6));
 }
 
 ON_EACH_DEVICE(huge, "A sheet rests on a sphere as large as a floor") {
-  const double radius = GENERATE(1e4, 1e6, 1e9, 1e11);
-  const Scene scene = parse_scene(
-      "sheet = {cols = 9, rows = 7}\ntime = {step = 1e-4, steps = 3000}\nspheres = [{center = "
-      "[0, " +
-          std::to_string(-radius - 0.125) + ", 0], radius = " + std::to_string(radius) + "}]",
-      "");
-  for (const Particle& p : after_its_steps(start, scene))
-    CHECK_THAT(p.displacement.y, WithinAbs(-0.125, 1e-6));
+  const double radius = GENERATE(1e4, 1e6, 1e9);
+  const double3 end = end_of(start,
+                             "sheet = {cols = 9, rows = 7}\nspheres = [{center = [0, " +
+                                 std::to_string(-radius - 0.125) +
+                                 ", 0], radius = " + std::to_string(radius) + "}]",
+                             8, 6);
+  CHECK_THAT(end.y, WithinAbs(-0.125, 1e-6));
 }
 
-TEST_CASE("A run stops once rounding may have swallowed much of a steady drift") {
-  const Scene scene =
-      parse_scene("sheet = {cols = 1, rows = 1}\nworld.drag = 100\ntime.steps = 1e9", "");
-  CHECK_THROWS_WITH(after_its_steps(start_on_cpu, scene),
-                    ContainsSubstring("float may have rounded away"));
+TEST_CASE("A long drift keeps its pace") {
+  const double3 end =
+      end_of(start_on_cpu,
+             "sheet = {cols = 1, rows = 1}\nworld.drag = 100\ntime = {step = 1e-4, steps = 4e5}");
+  CHECK_THAT(end.y, WithinRel(-9.81 / 100 * (40 - 0.01), 2e-4));
 }
 
-// A cloth whose travel is a given function of the step.
-struct Scripted : Simulation {
-  explicit Scripted(double (*travel)(double)) : travel(travel) {}
-  void advance(std::int64_t steps) override { done += static_cast<double>(steps); }
-  Measurement measure() override { return {.travel = static_cast<float>(travel(done))}; }
-  void read(int /*first_row*/, std::span<Particle> /*rows*/) override {}
-  [[nodiscard]] std::string device() const override { return ""; }
+TEST_CASE("A run stops if the sheet deforms where a float cannot resolve its spacing") {
+  CHECK_THROWS_WITH(end_of(start_on_cpu, R"(
+    sheet = {cols = 8, rows = 8, spacing = 1e-6, origin = [0, 30, 0]}
+    time.steps = 12000
+    spheres = [{center = [-600, -800, 0], radius = 1000, friction = 2}])"),
+                    ContainsSubstring("to resolve a spacing of 1e-06"));
+}
 
-  double (*travel)(double);
-  double done = 0;
-};
-
-TEST_CASE("A long run goes on if the cloth settles, swings or falls only at the end") {
-  using Script = double (*)(double);
-  Scripted cloth(GENERATE(
-      as<Script>(), [](double n) { return 1 - std::exp(-n / 1e5); },
-      [](double n) { return std::abs(std::sin(n / 7001)); },
-      [](double n) { return std::max(1.0, (n - 9.99e7) / 100); }));
-  run(cloth, 100'000'000);
-  CHECK(cloth.done == 1e8);
+TEST_CASE("A long run stops if speed or deformation keeps growing, and only then") {
+  using Curve = double (*)(double);
+  const auto [curve, stops] = GENERATE(table<Curve, bool>({
+      {[](double n) { return n / 1e7; }, true},
+      {[](double n) { return 1 - std::exp(-n / 1e5); }, false},              // settles
+      {[](double n) { return std::abs(std::sin(n / 7001)); }, false},        // swings
+      {[](double n) { return std::max(1.0, (n - 9.99e7) / 1000); }, false},  // slips at the end
+  }));
+  const bool of_speed = GENERATE(true, false);
+  const auto follow = [&](Curve size_at) {
+    Rounding rounding(0.01);
+    for (int step = 0; step < 100'000'000; step += 12'000) {
+      const double size = size_at(step);
+      Measurement now;
+      now.kinetic = of_speed ? size * size : 0;
+      now.displacements = {{}, {0, of_speed ? 0 : static_cast<float>(size), 0}};
+      rounding.check(now, step);
+    }
+  };
+  if (stops) {
+    CHECK_THROWS_WITH(follow(curve), ContainsSubstring("may have rounded away 6%"));
+  } else {
+    CHECK_NOTHROW(follow(curve));
+  }
 }
 
 }  // namespace

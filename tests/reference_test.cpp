@@ -184,9 +184,9 @@ ON_EACH_DEVICE(rest, "A sheet starts at rest on its grid") {
       parse_scene("sheet = {cols = 35, rows = 6, spacing = 0.5, origin = [1, 2, 3]}", "");
   const auto simulation = start(scene);
   CHECK(particles_of(*simulation, scene) == std::vector<Particle>(210));
-  CHECK(simulation->measure().low == Vec3{});
-  CHECK(simulation->measure().high == Vec3{17, 0, 2.5f});
-  const auto [x, y, z] = scene.position(33, 4, {});
+  CHECK(simulation->measure().positions.low == Vec3{});
+  CHECK(simulation->measure().positions.high == Vec3{17, 0, 2.5f});
+  const auto [x, y, z] = scene.frame.position(33, 4, {});
   CHECK((x == 17.5 && y == 2 && z == 5));
 }
 
@@ -200,9 +200,9 @@ ON_EACH_DEVICE(corners, "A spring of no length pulls nothing and a sphere's cent
   overwrite(*simulation, {{}, {{-0.5f, 0, 0}, {}}, {{-1, 0, 0}, {}}});
   simulation->advance(plain_or_tiled());
   const Measurement end = simulation->measure();
-  CHECK(end.low == end.high);
-  CHECK((end.low.x == 0 && end.low.z == 0 && end.kinetic == 0));
-  CHECK_THAT(end.low.y, Catch::Matchers::WithinRel(0.25, 1e-6));
+  CHECK(end.positions.low == end.positions.high);
+  CHECK((end.positions.low.x == 0 && end.positions.low.z == 0 && end.kinetic == 0));
+  CHECK_THAT(end.positions.low.y, Catch::Matchers::WithinRel(0.25, 1e-6));
 }
 
 ON_EACH_DEVICE(pinned, "A pin stays inside a sphere") {

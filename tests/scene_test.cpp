@@ -44,7 +44,8 @@ TEST_CASE("Every key is read however the file is spelt") {
                                {10, 11, 12, 13},
                                {{14, 15, 16}, 17, 0.001f, 1},
                                {sphere_at({12, 12, 12}, 21, 22)}});
-  CHECK((scene.origin.x == 6 && scene.origin.y == 7 && scene.origin.z == 8 && scene.spacing == 5));
+  CHECK((scene.frame.origin.x == 6 && scene.frame.origin.y == 7 && scene.frame.origin.z == 8 &&
+         scene.frame.spacing == 5));
   CHECK(scene.steps == 2000);
   REQUIRE(scene.pins.size() == 1);
   CHECK((scene.pins[0].x == 2 && scene.pins[0].y == 3));

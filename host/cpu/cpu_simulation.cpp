@@ -71,6 +71,15 @@ Measurement CpuSimulation::measure() {
   return std::accumulate(rows.begin(), rows.end(), Measurement{});
 }
 
+void CpuSimulation::shift_origin(Vec3 by, const Frame& frame) {
+  frame.place_spheres(params_);
+#pragma omp parallel for num_threads(threads_)
+  for (std::ptrdiff_t n = 0; n < plane_; ++n) {
+    const Particle p = now_.get(n);
+    if (inverse_mass_[n] >= 0) now_.put(n, {p.displacement - by, p.velocity});
+  }
+}
+
 void CpuSimulation::read(int first_row, std::span<Particle> rows) {
   for (int n = 0; std::cmp_less(n, rows.size()); ++n)
     rows[n] = now_.get(cell(n % grid().cols, first_row + n / grid().cols));

@@ -15,6 +15,7 @@ class CpuSimulation : public Simulation {
 
   void advance(std::int64_t steps) override;
   Measurement measure() override;
+  void shift_origin(Vec3 by, const Frame& frame) override;
   void read(int first_row, std::span<Particle> rows) override;
   [[nodiscard]] std::string device() const override;
 

@@ -50,7 +50,7 @@ void write_mesh(Simulation& simulation, const Scene& scene, OutputFile& file) {
     simulation.read(top, particles);
     lines.write(count, file, [&](int n, char* out) {
       const double3 p =
-          scene.position(n % grid.cols, top + n / grid.cols, particles[n].displacement);
+          scene.frame.position(n % grid.cols, top + n / grid.cols, particles[n].displacement);
       return fmt::format_to(out, FMT_COMPILE("v {:.15g} {:.15g} {:.15g}\n"), p.x, p.y, p.z);
     });
   }

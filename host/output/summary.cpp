@@ -24,7 +24,7 @@ void print_summary(const Options& options, const Scene& scene, const Simulation&
                    const Outcome& outcome) {
   auto [end, seconds] = outcome;
   const Grid& grid = scene.params.grid;
-  const auto [x, y, z] = scene.origin;
+  const auto [x, y, z] = scene.frame.origin;
   const Vec3 gravity = scene.params.world.gravity;
   end.potential -=
       (gravity.x * x + gravity.y * y + gravity.z * z) * grid.particle_mass * grid.cols * grid.rows;
@@ -35,8 +35,8 @@ void print_summary(const Options& options, const Scene& scene, const Simulation&
     fmt::print("time       {:.2f} us a step\n", 1e6 * seconds / static_cast<double>(scene.steps));
   fmt::print("energy     {:.6g} J (kinetic {:.4g}, elastic {:.4g}, potential {:.4g})\n",
              end.energy(), end.kinetic, end.elastic, end.potential);
-  fmt::print("bounds     {} to {} m\n", point(scene.origin, end.low),
-             point(scene.origin, end.high));
+  fmt::print("bounds     {} to {} m\n", point(scene.frame.origin, end.positions.low),
+             point(scene.frame.origin, end.positions.high));
   fmt::print("wrote      {}{}\n", options.image, options.mesh ? " and " + *options.mesh : "");
 }
 

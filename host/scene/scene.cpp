@@ -22,13 +22,13 @@ void read_sheet(const Field& sheet, Scene& scene) {
   Grid& grid = scene.params.grid;
   sheet["cols"].read(grid.cols, 1, max_side);
   sheet["rows"].read(grid.rows, 1, max_side);
-  sheet["spacing"].read(scene.spacing, smallest);
-  grid.spacing = static_cast<float>(scene.spacing);
-  sheet["origin"].read_vector(scene.origin);
+  sheet["spacing"].read(scene.frame.spacing, smallest);
+  grid.spacing = static_cast<float>(scene.frame.spacing);
+  sheet["origin"].read_vector(scene.frame.origin);
   sheet["particle_mass"].read(grid.particle_mass, smallest);
 
-  const auto [x, y, z] = scene.origin;
-  if (std::max({std::abs(x), std::abs(y), std::abs(z)}) > 1e9 * scene.spacing)
+  const auto [x, y, z] = scene.frame.origin;
+  if (std::max({std::abs(x), std::abs(y), std::abs(z)}) > 1e9 * scene.frame.spacing)
     sheet["origin"].fail("is over 1e9 spacings from zero, too far for the mesh's 15 digits");
 
   for (const Field& pin : sheet["pins"].array("a list of [column, row] pairs")) {
@@ -44,24 +44,19 @@ void read_sheet(const Field& sheet, Scene& scene) {
   }
 }
 
-void read_spheres(const Field& list, Scene& scene) {
-  Params& params = scene.params;
+void read_spheres(const Field& list, Frame& frame) {
   for (const Field& each : list.array("a list of tables: write [[spheres]]")) {
-    if (params.world.sphere_count == max_spheres)
+    if (frame.spheres.size() == max_spheres)
       each.fail(fmt::format("a scene has at most {} spheres", max_spheres));
     const Field given = each.table({"center", "radius", "friction"});
     for (const char* key : {"center", "radius"}) {
       if (!given[key]) given[key].fail("is required");
     }
-    double3 center{};
-    double radius = 0;
-    float friction = default_friction;
-    given["center"].read_vector(center);
-    given["radius"].read(radius, smallest);
-    given["friction"].read(friction, 0);
-    const auto [x, y, z] = scene.origin;
-    params.spheres[params.world.sphere_count++] =
-        sphere_at({center.x - x, center.y - y, center.z - z}, radius, friction);
+    Frame::GivenSphere sphere{{}, 0, default_friction};
+    given["center"].read_vector(sphere.center);
+    given["radius"].read(sphere.radius, smallest);
+    given["friction"].read(sphere.friction, 0);
+    frame.spheres.push_back(sphere);
   }
 }
 
@@ -98,17 +93,6 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
 
 }  // namespace
 
-Sphere sphere_at(double3 center, double radius, float friction) {
-  const auto rounded = [](double scale, double3 v) {
-    return Vec3{static_cast<float>(scale * v.x), static_cast<float>(scale * v.y),
-                static_cast<float>(scale * v.z)};
-  };
-  const double distance = std::hypot(center.x, center.y, center.z);
-  const Vec3 pole =
-      distance > 0 ? rounded((distance - radius) / distance, center) : rounded(radius, {0, 1, 0});
-  return {rounded(1, center), static_cast<float>(radius), pole, friction};
-}
-
 Scene parse_scene(std::string_view text, const std::string& name) {
   const toml::table document = parse_toml(text, name);
   const Field root = Field(document, name).table({"sheet", "material", "world", "time", "spheres"});
@@ -126,7 +110,8 @@ Scene parse_scene(std::string_view text, const std::string& name) {
   world["gravity"].read_vector(scene.params.world.gravity);
   world["drag"].read(scene.params.world.drag, 0);
 
-  read_spheres(root["spheres"], scene);
+  read_spheres(root["spheres"], scene.frame);
+  scene.frame.place_spheres(scene.params);
   read_time(root["time"].table({"step", "steps"}), scene);
   return scene;
 }

@@ -1,6 +1,6 @@
 // For large sheets: a warp marches down its tile with a patch in each lane, and everything in
-// registers. The second time step follows a row behind the first, as a pipeline. A third would
-// overflow the instruction cache.
+// registers. The second time step follows a row of patches behind the first, as a pipeline. A third
+// step would overflow the instruction cache.
 #pragma once
 
 #include "kernels/tiled/move.cuh"
@@ -41,7 +41,7 @@ static __global__ void __launch_bounds__(32, 8) march_kernel(Sheet sheet, TileSc
     scheduler.wait_for_neighbours(job);
     Row own = load_row(job.rows.begin);
     Row below = load_row(job.rows.begin + 2);
-    Row stepped{};  // row j - 2, a step later
+    Row stepped{};  // the row above `own`, a step later
     Patch<Vec3> from_above[2]{};
 #pragma unroll 1
     for (int j = job.rows.begin; j < job.rows.interior_end + 2; j += 2) {

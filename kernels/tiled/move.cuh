@@ -13,17 +13,21 @@ __device__ inline void copy_spheres() {
   for (unsigned n = threadIdx.x; n < max_spheres; n += blockDim.x) shared_spheres[n] = spheres[n];
 }
 
-/// Broad-phase collision: skips up to 32 spheres, from index `first` on, that miss the bounding box
-/// of the lanes' boxes.
+/// Broad-phase collision: the index of the next sphere, from `first` on, that reaches the bounding
+/// box of the lanes' boxes, or an index past the last.
 __device__ inline int next_sphere(int first, Vec3 low, Vec3 high) {
   for (int bit = 1; bit < 32; bit *= 2) {  // a butterfly reduction
     const auto other = [=](float x) { return __shfl_xor_sync(all_lanes, x, bit); };
     low = component_min(low, each_float(low, other));
     high = component_max(high, each_float(high, other));
   }
-  const Sphere& mine = shared_spheres[min(first + thread() % 32, world->sphere_count - 1)];
-  const Vec3 nearest = component_min(component_max(mine.center, low), high);
-  return first + __clz(static_cast<int>(__brev(__ballot_sync(all_lanes, may_hold(mine, nearest)))));
+#pragma unroll 1
+  for (; first < world->sphere_count; first += 32) {
+    const Sphere& mine = shared_spheres[min(first + thread() % 32, world->sphere_count - 1)];
+    const bool reaches = may_hold(mine, component_min(component_max(mine.center, low), high));
+    if (const auto lanes = __ballot_sync(all_lanes, reaches)) return first + __ffsll(lanes) - 1;
+  }
+  return first;
 }
 
 /// As integrate() and then collide(), on the patch that starts at particle (i, j).

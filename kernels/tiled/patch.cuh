@@ -51,9 +51,9 @@ __device__ inline Patch<Vec3> operator+(Patch<Vec3> a, const Patch<Vec3>& b) {
 }
 
 template <class T>
-using Square = Patch<Patch<T>>;  // a patch, and those to its right and below
+using Square = Patch<Patch<T>>;  // 2 x 2 patches
 
-/// From the springs whose top left corner is in the first patch, which starts at particle (i, j).
+/// Of the springs whose bounding box starts in the first patch, which starts at particle (i, j).
 __device__ __forceinline__ Square<Vec3> spring_forces(const Square<Particle>& now, int i, int j) {
   Square<Vec3> forces{};
   auto at = [](auto& all, int x, int y) -> auto& { return all.at[y / 2][x / 2].at[y % 2][x % 2]; };

@@ -65,13 +65,13 @@ struct TileScheduler {
       work(Job{pass, x, y, extent(x, tiling.across, tiling.steps, grid->cols),
                extent(y, tiling.down, tiling.steps, grid->rows),
                even ? sheet.particles : sheet.spare, even ? sheet.spare : sheet.particles});
-      // With a block for each tile, each keeps to its own. Else a free block takes the next job.
+      // With a block for each tile, that tile's next pass follows. Else the first job not taken.
       const bool leader = threadIdx.x == blockDim.x - 1;
       const auto ticket = [&] { return counter(tiles()).fetch_add(1, cuda::memory_order_relaxed); };
       if (leader) next = blocks + (blocks == tiles() ? n : ticket());
       __syncthreads();  // After this, one thread's release publishes the whole block's stores.
       if (leader) counter(tile).store(pass + 1, cuda::memory_order_release);
-      n = __shfl_sync(all_lanes, next, 0);  // shows the compiler that a warp does not diverge
+      n = __shfl_sync(all_lanes, next, 0);  // Provably uniform, so that shuffles need no guard.
     }
   }
 

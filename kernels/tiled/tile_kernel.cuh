@@ -15,8 +15,8 @@ struct Reactions {
   Vec3 diagonal;
 };
 
-/// Shared memory has a ring buffer of reactions, one more that stays zero, and the tile. The last
-/// patches read past the tile, where anything finite will do.
+/// Shared memory holds a ring buffer of reactions, a slot of zeros, the tile, and a row of patches
+/// and a slot to spare: the last patches read past the tile, where anything finite will do.
 extern __shared__ Reactions ring[];
 __host__ __device__ inline int ring_size(Tiling t) { return t.threads + t.across + 1; }
 __host__ __device__ inline int tile_pitch(Tiling t) {
@@ -26,8 +26,7 @@ __host__ __device__ inline int shared_bytes(Tiling t) {
   return (ring_size(t) + 2) * int{sizeof(Reactions)} + 2 * (t.down + 1) * tile_pitch(t);
 }
 
-/// One time step of the tile's interior and so many particles of its halo. With none, it is the
-/// last.
+/// Steps the interior and `halo` particles around it. The last step, with 0, stores to the sheet.
 __device__ __forceinline__ void step_tile(Particle* tile, Tiling tiling, const Job& job, int halo,
                                           const float* inverse_masses) {
   // The patches above and to the left take part too, for their reactions.
@@ -57,8 +56,8 @@ __device__ __forceinline__ void step_tile(Particle* tile, Tiling tiling, const J
                           {load(below[0], pitch), load(below[2], pitch)}}};
     const Square<Vec3> forces = spring_forces(now, i, j);
     ring[slot] = {forces.at[0][1], forces.at[1][0], forces.at[1][1].at[0][0]};
-    const auto back = [&](bool exists, int by) -> const Reactions& {
-      return ring[exists ? min(slot - by, slot - by + slots) : slots];  // whichever has not wrapped
+    const auto back = [&](bool exists, int by) -> const Reactions& {  // min() is a quick % slots
+      return ring[exists ? min(slot - by, slot - by + slots) : slots];
     };
     __barrier_sync(1);
     Patch<Vec3> force = forces.at[0][0] + back(x > 0, 1).right + back(y > 0, width).below;
@@ -68,7 +67,7 @@ __device__ __forceinline__ void step_tile(Particle* tile, Tiling tiling, const J
     if (has_patch && halo == 0 && i >= job.cols.interior_begin && j >= job.rows.interior_begin)
       store(particle_at(job.to, i, j), grid->particle_pitch, now.at[0][0]);
     slot = min(slot + tiling.threads, slot + tiling.threads - slots);
-    __syncwarp();  // Else the compiler takes the loop for divergent.
+    __syncwarp();  // Else the compiler allows for divergence, which slows every vote and shuffle.
   }
 }
 

@@ -40,11 +40,12 @@ double estimate(const TileScheduler& plan, int sms, int sm_bytes) {
   const double tiles_per_sm = static_cast<double>(plan.tiles()) / sms;
   if (plan.tiles() == 0) return INFINITY;
   if (t.marches()) return 1.03 * t.down * std::max(tiles_per_sm / 8, 1.48);
-  const int fit = std::min(512 / t.threads, sm_bytes / (shared_bytes(t) + 3200));  // + static
+  const int block_bytes = shared_bytes(t) + 3200;  // with the spheres, and the driver's share
+  const int fit = std::min(512 / t.threads, sm_bytes / block_bytes);
   if (fit == 0) return INFINITY;
   const int resident = std::min(divide_up(plan.tiles(), sms), fit);
   double job = 1.4 + 0.004 * t.across * t.down;
-  for (int stale = 1; stale < 2 * t.steps; stale += 2) {
+  for (int stale = 1; stale < 2 * t.steps; stale += 2) {  // patches that each step leaves out
     const int patches =
         (t.across - (plan.across > 1 ? stale : 0)) * (t.down - (plan.down > 1 ? stale : 0));
     job += 0.4 * divide_up(patches, t.threads) + 0.139 * resident * divide_up(patches, 32);

@@ -14,7 +14,7 @@ namespace cloth {
 /// Lengths are in patches of 2 x 2 particles. The stencil's radius is one patch, so the halo is
 /// `steps` wide, except at the sheet's edge. A tile must be three halos long, or span the sheet.
 struct Tiling {
-  int steps;         // in one pass
+  int steps;         // in one pass; they divide 12
   int across, down;  // with the halo
   int threads;       // whole warps
 
