@@ -24,12 +24,14 @@ inline Stream make_stream() {
 }
 
 /// Zeroed in stream order, padding included.
-template <class T>
-DeviceArray<T> make_pitched(std::size_t cols, int rows, std::size_t& pitch, cudaStream_t stream) {
+template <class T, class Pitch>
+DeviceArray<T> make_pitched(std::size_t cols, int rows, Pitch& pitch, cudaStream_t stream) {
   T* memory = nullptr;
-  cuconst::check(cudaMallocPitch(&memory, &pitch, cols * sizeof(T), rows));
+  std::size_t row_bytes = 0;
+  cuconst::check(cudaMallocPitch(&memory, &row_bytes, cols * sizeof(T), rows));
+  pitch = static_cast<Pitch>(row_bytes);
   DeviceArray<T> array(memory);
-  cuconst::check(cudaMemsetAsync(memory, 0, pitch * rows, stream));
+  cuconst::check(cudaMemsetAsync(memory, 0, row_bytes * rows, stream));
   return array;
 }
 

@@ -12,15 +12,12 @@ using cuconst::check;
 
 GpuSimulation::GpuSimulation(const Scene& scene, std::optional<Tiling> tiling)
     : params_(scene.params), tiling_(tiling) {
-  Grid& grid = params_.grid;
+  Grid& grid = params_.grid;  // The allocations fill in its pitches.
   const int cols = grid.cols + grid.cols % 2;
   const int rows = grid.rows + grid.rows % 2;
-  std::size_t pitch = 0;
-  particles_ = make_pitched<Particle>(cols, rows, pitch, stream());
-  spare_ = make_pitched<Particle>(cols, rows, pitch, stream());
-  grid.particle_pitch = static_cast<int>(pitch);
-  inverse_mass_ = make_pitched<float>(cols, rows, pitch, stream());
-  grid.inverse_mass_pitch = static_cast<int>(pitch);
+  particles_ = make_pitched<Particle>(cols, rows, grid.particle_pitch, stream());
+  spare_ = make_pitched<Particle>(cols, rows, grid.particle_pitch, stream());
+  inverse_mass_ = make_pitched<float>(cols, rows, grid.inverse_mass_pitch, stream());
   sheet_ = {particles_.get(), spare_.get(), inverse_mass_.get(), grid.cols, grid.rows};
   if (tiling)
     workspace_ = make_array<std::byte>(workspace_bytes(grid.cols, grid.rows, *tiling), stream());

@@ -20,15 +20,15 @@ TEST_CASE("One upload reaches the kernels of every file", "[gpu]") {
   const auto inverse_mass = make_pitched<float>(1, 2, size.inverse_mass_pitch, nullptr);
   const auto sums = make_mapped<Measurement>(measure_blocks);
   Sheet sheet{particles.get(), spare.get(), inverse_mass.get(), 1, 2};
+  const Particle pulled{{0, 0, -0.5f},
+                        {}};  // The spring is half a metre too long, and pulls with 4 N.
+  cuconst::check(cudaMemcpy(sheet.particles, &pulled, sizeof pulled, cudaMemcpyHostToDevice));
 
-  grid.set(size);
   material.set({.stretch = 8, .damping = 0});
   world.set({.gravity = {}, .drag = 0, .step = 0.25f});
   spheres.set(0, Sphere{});  // There are none, but the audit sees a kernel that could read them.
-  lay_out(sheet, nullptr, 0, nullptr);  // layout.cu
-
-  size.spacing = 0.5f;  // The spring is now half a metre too long, and pulls with 4 N.
   grid.set(size);
+  lay_out(sheet, nullptr, 0, nullptr);  // layout.cu
   step(sheet, nullptr);                 // step.cu, which calls springs.cu and collision.cu
   measure(sheet, sums.get(), nullptr);  // measure.cu
   finish();
