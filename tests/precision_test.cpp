@@ -43,10 +43,10 @@ ON_EACH_DEVICE(anywhere, "A scene moves the same wherever its origin is") {
 
 ON_EACH_DEVICE(sideways, "A small move counts at the far end of a sheet") {
   const std::string rest = "\nworld = {gravity = [9.81, 0, 0], drag = 0}\ntime.step = 1e-6";
-  CHECK_THAT(end_of(start, "sheet = {cols = 2001, rows = 1}" + rest, 2000).x - 20,
-             WithinRel(fall(9.81, 1e-6, 1000), 1e-3));
-  CHECK_THAT(end_of(start, "sheet = {cols = 9, rows = 1, spacing = 1024}" + rest, 4).x - 4096,
-             WithinRel(fall(9.81, 1e-6, 1000), 1e-3));
+  const double3 many = end_of(start, "sheet = {cols = 2001, rows = 1}" + rest, 2000);
+  const double3 wide = end_of(start, "sheet = {cols = 9, rows = 1, spacing = 1024}" + rest, 4);
+  CHECK_THAT(many.x - 20, WithinRel(fall(9.81, 1e-6, 1000), 1e-3));
+  CHECK_THAT(wide.x - 4096, WithinRel(fall(9.81, 1e-6, 1000), 1e-3));
 }
 
 ON_EACH_DEVICE(faint, "The rounding of stiff springs does not hold a sheet back") {

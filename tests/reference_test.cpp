@@ -92,6 +92,7 @@ void compare_at_length(auto start) {
 
 // Calls test(start) for tilings of each kind, whose halos leave room for any sheet.
 void with_each_tiling(auto test) {
+  require_gpu();
   const Tiling tiling =
       GENERATE(Tiling{2, 32, 6, 32}, Tiling{2, 32, 23, 32},  // march_kernel's
                Tiling{2, 6, 7, 64}, Tiling{3, 11, 10, 128}, Tiling{6, 21, 18, 384},
