@@ -11,13 +11,16 @@ import numpy as np
 
 from measure import Timing, groups_that_fit, time_mode, time_peer
 from peers import FORMS
-from peers.scene import Scene
+from peers.scene import SPACING, Scene
 
 SCENES = (
     "64x64 256x256 1024x1024 4096x4096 131x97 347x353 641x587 733x611 911x823 "
     "1999x1501 16384x16 24x10000 5x16384 256x256x64 1024x1024x64"
 )
 TOLERANCE = 2e-4  # metres, when the sheet has fallen by 0.018
+# The peers hold positions in float, which at the far end of a 164 m sheet puts them 0.46 mm off a
+# run in double. So past 52 m they may be off by this share of the length.
+PEER_TOLERANCE = 2**-18
 
 Table = dict[Scene, dict[str, Timing]]
 
@@ -53,8 +56,9 @@ def print_table(table: Table, modes: list[str], peers: list[str]) -> None:
     print_head([*modes, *peers, f"best peer / {modes[-1]}"])
     for scene, row in table.items():
         best = min((median(row[peer]) for peer in peers if peer in row), default=math.nan)
+        lead = "none" if math.isnan(best) else f"{best / median(row[modes[-1]]):.2f}"
         cells = " | ".join(cell(row.get(name)) for name in modes + peers)
-        print(f"| {scene} | {cells} | {best / median(row[modes[-1]]):.2f} |")
+        print(f"| {scene} | {cells} | {lead} |")
     largest = max(table, key=lambda scene: scene.cols * scene.rows)
     for mode in modes:
         timing = table[largest][mode]
@@ -88,12 +92,14 @@ def main() -> None:
     args = parser.parse_args()
 
     table: Table = {scene: {} for scene in args.scenes}
-    distances = []
+    agreed = []
 
     def enter(scene: Scene, name: str, form: str, timing: Timing) -> None:
         row = table[scene]
-        distances.append(distance(timing, row.get(args.modes[0], timing)))
-        print(f"{scene} {name} {form}: {cell(timing)}, off by {distances[-1]:.0e} m", flush=True)
+        off = distance(timing, row.get(args.modes[0], timing))
+        rounding = PEER_TOLERANCE * SPACING * max(scene.cols, scene.rows) if name in FORMS else 0
+        agreed.append(off <= max(TOLERANCE, rounding))
+        print(f"{scene} {name} {form}: {cell(timing)}, off by {off:.0e} m", flush=True)
         row[name] = min(timing, row.get(name, timing), key=median)
 
     plain = {f"plain {mode}": mode for mode in args.modes if args.device == "gpu"}
@@ -109,7 +115,7 @@ def main() -> None:
             for (scene, form), timing in time_peer(peer, group, args.device, args.patience).items():
                 enter(scene, peer, form, timing)
 
-    if not all(each <= TOLERANCE for each in distances):
+    if not all(agreed):
         sys.exit("They do not all compute the same cloth.")
     print_table(table, args.modes, args.peers)
     if plain:

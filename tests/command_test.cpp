@@ -87,10 +87,10 @@ void check_mesh(Start start, const std::string& options) {
   CHECK(folder.succeed("grep -c '^f' m.obj; grep -m1 '^f' m.obj; tail -n1 m.obj") ==
         "720 f 1 38 39 2 f 739 776 777 740 ");
 }
-TEST_CASE("The mesh holds every position to 15 digits (CPU)") {
+TEST_CASE("The mesh holds every position exactly (CPU)") {
   check_mesh(start_on_cpu, "--device cpu");
 }
-TEST_CASE("The mesh holds every position to 15 digits (GPU)", "[gpu][unsanitized]") {
+TEST_CASE("The mesh holds every position exactly (GPU)", "[gpu][unsanitized]") {
   check_mesh(start_on_gpu, "--device gpu");
   check_mesh(start_plain, "--device gpu --kernel plain");
 }

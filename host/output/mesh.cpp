@@ -33,7 +33,7 @@ class Lines {
 
  private:
   static constexpr int piece = 4096;
-  static constexpr std::size_t longest = 80;  // a coordinate takes at most 22 characters
+  static constexpr std::size_t longest = 80;  // fmt gives a double at most 24 characters
   std::vector<char> text_;
 };
 
@@ -51,7 +51,7 @@ void write_mesh(Simulation& simulation, const Scene& scene, OutputFile& file) {
     lines.write(count, file, [&](int n, char* out) {
       const double3 p =
           scene.frame.position(n % grid.cols, top + n / grid.cols, particles[n].displacement);
-      return fmt::format_to(out, FMT_COMPILE("v {:.15g} {:.15g} {:.15g}\n"), p.x, p.y, p.z);
+      return fmt::format_to(out, FMT_COMPILE("v {} {} {}\n"), p.x, p.y, p.z);
     });
   }
 

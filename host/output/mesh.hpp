@@ -5,7 +5,7 @@
 
 namespace cloth {
 
-/// Wavefront OBJ: a `v` line for each particle, row by row and to 15 digits, then a quad for each
+/// Wavefront OBJ: a `v` line for each particle, row by row and exact, then a quad for each
 /// cell.
 void write_mesh(Simulation& simulation, const Scene& scene, OutputFile& file);
 

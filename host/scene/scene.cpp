@@ -29,7 +29,8 @@ void read_sheet(const Field& sheet, Scene& scene) {
 
   const auto [x, y, z] = scene.frame.origin;
   if (std::max({std::abs(x), std::abs(y), std::abs(z)}) > 1e9 * scene.frame.spacing)
-    sheet["origin"].fail("is over 1e9 spacings from zero, too far for the mesh's 15 digits");
+    sheet["origin"].fail(
+        "is over 1e9 spacings from zero, too far for a double to show small moves");
 
   for (const Field& pin : sheet["pins"].array("a list of [column, row] pairs")) {
     const auto pair = pin.array("[column, row]", 2);
