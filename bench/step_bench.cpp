@@ -42,13 +42,6 @@ double copy_bandwidth() {
   return 2.0 * copies * floats * sizeof(float) / seconds_for(copy);
 }
 
-double gpu_bytes_free() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  cuconst::check(cudaMemGetInfo(&free, &total));
-  return static_cast<double>(free);
-}
-
 void bench(Simulation& simulation, const Scene& scene, double bandwidth, double free_bytes) {
   const Grid& grid = scene.params.grid;
   simulation.advance(warm_up_steps);

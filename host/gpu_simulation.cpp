@@ -79,10 +79,7 @@ std::unique_ptr<Simulation> on_gpu(const Scene& scene, Kernel kernel) try {
       scene, kernel == Kernel::tiled ? fastest_tiling(grid.cols, grid.rows) : std::nullopt);
 } catch (const cuconst::Error& error) {
   if (error.code() != cudaErrorMemoryAllocation) throw;
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total));
-  throw too_big(scene.params.grid, "GPU", static_cast<double>(free));
+  throw too_big(scene.params.grid, "GPU", gpu_bytes_free());
 }
 
 }  // namespace cloth

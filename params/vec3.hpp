@@ -27,8 +27,5 @@ __host__ __device__ inline Vec3 component_min(Vec3 a, Vec3 b) {
 __host__ __device__ inline Vec3 component_max(Vec3 a, Vec3 b) {
   return {fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z)};
 }
-__host__ __device__ inline Vec3 select(bool first, Vec3 a, Vec3 b) {
-  return {first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z};
-}
 
 }  // namespace cloth

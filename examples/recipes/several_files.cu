@@ -20,8 +20,8 @@ TEST_CASE("One upload reaches the kernels of every file", "[gpu]") {
   const auto inverse_mass = make_pitched<float>(1, 2, size.inverse_mass_pitch, nullptr);
   const auto sums = make_mapped<Measurement>(measure_blocks);
   Sheet sheet{particles.get(), spare.get(), inverse_mass.get(), 1, 2};
-  const Particle pulled{{0, 0, -0.5f},
-                        {}};  // The spring is half a metre too long, and pulls with 4 N.
+  // The spring is half a metre too long, and pulls with 4 N.
+  const Particle pulled{{0, 0, -0.5f}, {}};
   cuconst::check(cudaMemcpy(sheet.particles, &pulled, sizeof pulled, cudaMemcpyHostToDevice));
 
   material.set({.stretch = 8, .damping = 0});

@@ -40,8 +40,8 @@ void step_block(const Params& params, Planes from, Planes to, const float* inver
   float rest_x[block];
   float rest_z[block];
   for (int n = 0; n < block; ++n) {
-    const auto j =
-        static_cast<int>((first + n + 0.5) / width);  // An int's quotient would not vectorise.
+    // In double, as a division of ints would not vectorise.
+    const auto j = static_cast<int>((first + n + 0.5) / width);
     const Vec3 rest = rest_position(spacing, first + n - j * width, j);
     rest_x[n] = rest.x;
     rest_z[n] = rest.z;

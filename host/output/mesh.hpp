@@ -5,8 +5,7 @@
 
 namespace cloth {
 
-/// Wavefront OBJ: a `v` line for each particle, row by row and exact, then a quad for each
-/// cell.
+/// Wavefront OBJ: a `v` line for each particle, row by row and exact, then a quad for each cell.
 void write_mesh(Simulation& simulation, const Scene& scene, OutputFile& file);
 
 }  // namespace cloth

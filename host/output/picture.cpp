@@ -63,14 +63,14 @@ class Camera {
   Camera(const Lattice& sheet, std::span<const Sphere> spheres, float spacing) {
     for (const Vec3 point : sheet.points) include(point, spacing);
     const Vec3 sheet_middle = middle();
-    const float size = 1 / inverse_length(high_ - low_);
+    const float size = 1 / inverse_length(box_.high - box_.low);
     for (const Sphere& sphere : spheres) {
       const Vec3 center = turned(sphere.center);
       if (sphere.radius + 1 / inverse_length(center - sheet_middle) < 2 * size)
         include(center, sphere.radius);
     }
-    scale_ = 0.92f / std::max({(high_.x - low_.x) / Canvas::width,
-                               (high_.y - low_.y) / Canvas::height, FLT_MIN});
+    scale_ = 0.92f / std::max({(box_.high.x - box_.low.x) / Canvas::width,
+                               (box_.high.y - box_.low.y) / Canvas::height, FLT_MIN});
   }
 
   Vec3 operator()(Vec3 point) const {
@@ -80,13 +80,12 @@ class Camera {
 
  private:
   void include(Vec3 center, float radius) {
-    low_ = component_min(low_, center - Vec3{radius, radius, radius});
-    high_ = component_max(high_, center + Vec3{radius, radius, radius});
+    const Vec3 reach{radius, radius, radius};
+    box_ = box_ + Box{center - reach, center + reach};
   }
-  [[nodiscard]] Vec3 middle() const { return 0.5f * (low_ + high_); }
+  [[nodiscard]] Vec3 middle() const { return 0.5f * (box_.low + box_.high); }
 
-  Vec3 low_{FLT_MAX, FLT_MAX, FLT_MAX};
-  Vec3 high_{-FLT_MAX, -FLT_MAX, -FLT_MAX};
+  Box box_;
   float scale_ = 1;
 };
 

@@ -3,6 +3,7 @@
 #include "kernels/physics.hpp"
 
 #include <fmt/format.h>
+#include <cuconst/check.hpp>
 
 #include <algorithm>
 #include <fstream>
@@ -25,6 +26,13 @@ double host_bytes_free() {
   }
   if (std::ifstream("/sys/fs/cgroup/memory.max") >> value) bytes = std::min(bytes, value);
   return bytes;
+}
+
+double gpu_bytes_free() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cuconst::check(cudaMemGetInfo(&free, &total));
+  return static_cast<double>(free);
 }
 
 std::runtime_error too_big(const Grid& grid, std::string_view device, double bytes_free) {
