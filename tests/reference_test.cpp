@@ -3,8 +3,10 @@
 #include "devices.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 
+#include <array>
 #include <cmath>
 #include <random>
 #include <vector>
@@ -66,7 +68,7 @@ void at_awkward_sizes(auto start, int spheres, auto check) {
                                                       {26, 28},
                                                       {37, 21},
                                                       {53, 37},
-                                                      {163, 131}}));
+                                                      {133, 91}}));
   CAPTURE(cols, rows, spheres);
   Scene scene = awkward_scene(cols, rows);
   scene.params.world.sphere_count = spheres;
@@ -75,8 +77,8 @@ void at_awkward_sizes(auto start, int spheres, auto check) {
   check(*simulation, scene);
 }
 
-// Short, as a contact that rounding moves by one step changes a velocity a lot. No tiling divides
-// seven steps, so the plain step takes the last.
+// Short, as a contact that rounding moves by one step changes a velocity a lot. Where a pass has
+// several steps, the plain step takes the seventh.
 void compare_briefly(auto start) {
   const int spheres = GENERATE(0, 3, max_spheres);
   at_awkward_sizes(start, spheres, [&](Simulation& simulation, const Scene& scene) {
@@ -90,13 +92,15 @@ void compare_at_length(auto start) {
   });
 }
 
-// Calls test(start) for tilings of each kind, whose halos leave room for any sheet.
-void with_each_tiling(auto test) {
+// The last is as tall as any sheet, and so runs as a wavefront.
+constexpr std::array marches{Tiling{2, 32, 6, 32}, Tiling{2, 32, 23, 32}, Tiling{2, 32, 8192, 32}};
+// Each cuts the largest awkward size into 16 tiles, and has idle threads.
+constexpr std::array resident{Tiling{1, 19, 13, 64}, Tiling{2, 21, 15, 384}, Tiling{3, 22, 16, 96}};
+
+// Calls test(start) for each of the tilings.
+void with_each(const std::array<Tiling, 3>& tilings, auto test) {
   require_gpu();
-  const Tiling tiling =
-      GENERATE(Tiling{2, 32, 6, 32}, Tiling{2, 32, 23, 32},  // march_kernel's
-               Tiling{2, 6, 7, 64}, Tiling{3, 11, 10, 128}, Tiling{6, 21, 18, 384},
-               Tiling{4, 19, 23, 96});  // several patches for each thread
+  const Tiling tiling = GENERATE_REF(from_range(tilings));
   CAPTURE(tiling.steps, tiling.across, tiling.down, tiling.threads);
   test([=](const Scene& scene) { return start_with_tiling(scene, tiling); });
 }
@@ -110,10 +114,10 @@ TEST_CASE("The plain step stays near the reference", "[gpu][unsanitized]") {
   compare_at_length(start_plain);
 }
 TEST_CASE("Each tiling matches the reference at awkward sizes", "[gpu]") {
-  with_each_tiling([](auto start) { compare_briefly(start); });
+  with_each(GENERATE(marches, resident), [](auto start) { compare_briefly(start); });
 }
 TEST_CASE("Each tiling stays near the reference", "[gpu][unsanitized]") {
-  with_each_tiling([](auto start) { compare_at_length(start); });
+  with_each(GENERATE(marches, resident), [](auto start) { compare_at_length(start); });
 }
 
 void compare_on_many_tiles(auto start, int cols, int rows) {
@@ -125,9 +129,7 @@ void compare_on_many_tiles(auto start, int cols, int rows) {
 }
 
 TEST_CASE("A rope of more tiles than blocks matches the reference", "[gpu]") {
-  const Tiling tiling = GENERATE(Tiling{2, 1, 6, 512}, Tiling{2, 32, 6, 32});
-  compare_on_many_tiles([=](const Scene& scene) { return start_with_tiling(scene, tiling); }, 1,
-                        6000);
+  with_each(marches, [](auto start) { compare_on_many_tiles(start, 1, 6000); });
 }
 
 TEST_CASE("The tiling chosen for any sheet matches the reference", "[gpu][unsanitized]") {
@@ -146,22 +148,48 @@ TEST_CASE("The tiling chosen for any sheet matches the reference", "[gpu][unsani
 }
 
 TEST_CASE("A sheet of more tiles than blocks matches the reference", "[gpu][unsanitized]") {
-  with_each_tiling([](auto start) { compare_on_many_tiles(start, 1201, 903); });
+  with_each(marches, [](auto start) { compare_on_many_tiles(start, 1201, 903); });
+}
+
+TEST_CASE("Sheets that about fill the shared memory match the reference", "[gpu][unsanitized]") {
+  const auto [cols, rows] =
+      GENERATE(table<int, int>({{641, 587}, {733, 611}, {251, 2001}, {41, 16384}, {801, 699}}));
+  CAPTURE(cols, rows);
+  compare_on_many_tiles(start_on_gpu, cols, rows);
+}
+
+// `steps` are too many for one launch.
+void compare_long_and_short_launches(auto start, const Scene& scene, int steps) {
+  const auto run = [&](int steps_at_once) {
+    const auto simulation = start(scene);
+    shake(*simulation, scene);
+    for (int n = 0; n < steps; n += steps_at_once) simulation->advance(steps_at_once);
+    return particles_of(*simulation, scene);
+  };
+  CHECK((run(steps) == run(12)));
 }
 
 TEST_CASE("Long launches give the same bits as short ones", "[gpu][unsanitized]") {
-  with_each_tiling([](auto start) {
-    const Scene scene = GENERATE(awkward_scene(131, 97), awkward_scene(1201, 903));
-    CAPTURE(scene.params.grid.cols);
-    constexpr int steps = 1800;  // too many for one launch on the larger sheet
-    const auto run = [&](int steps_at_once) {
-      const auto simulation = start(scene);
-      shake(*simulation, scene);
-      for (int n = 0; n < steps; n += steps_at_once) simulation->advance(steps_at_once);
-      return particles_of(*simulation, scene);
-    };
-    CHECK((run(steps) == run(12)));
+  with_each(GENERATE(marches, resident), [](auto start) {
+    compare_long_and_short_launches(start, awkward_scene(133, 91), 9600);
   });
+}
+
+TEST_CASE("Long launches of many tiles give the same bits as short ones", "[gpu][unsanitized]") {
+  with_each(marches, [](auto start) {
+    compare_long_and_short_launches(start, awkward_scene(1201, 903), 1800);
+  });
+}
+
+TEST_CASE("Resident tiles give the same bits however the sheet is cut", "[gpu][unsanitized]") {
+  const Scene scene = awkward_scene(133, 91);
+  const auto run = [&](Tiling tiling) {
+    const auto simulation = start_with_tiling(scene, tiling);
+    shake(*simulation, scene);
+    simulation->advance(1200);
+    return particles_of(*simulation, scene);
+  };
+  CHECK((run(resident[0]) == run(resident[GENERATE(1, 2)])));
 }
 
 // On the GPU, the plain step takes a single step, and the tiled one takes twelve.

@@ -1,6 +1,7 @@
 // Integration and collision for a patch. Only whole warps may call these functions.
 #pragma once
 
+#include "kernels/measurement.hpp"
 #include "kernels/tiled/patch.cuh"
 
 namespace cloth {
@@ -15,17 +16,14 @@ __device__ inline void copy_spheres() {
 
 /// Broad-phase collision: the index of the next sphere, from `first` on, that reaches the bounding
 /// box of the lanes' boxes, or an index past the last.
-__device__ inline int next_sphere(int first, Vec3 low, Vec3 high) {
-  for (int bit = 1; bit < 32; bit *= 2) {  // a butterfly reduction
-    const auto other = [=](float x) { return __shfl_xor_sync(all_lanes, x, bit); };
-    low = component_min(low, each_float(low, other));
-    high = component_max(high, each_float(high, other));
-  }
+__device__ inline int next_sphere(int first, Box box) {
+  for (int bit = 1; bit < 32; bit *= 2)  // a butterfly reduction
+    box = box + each_float(box, [=](float x) { return __shfl_xor_sync(all_lanes, x, bit); });
 #pragma unroll 1
   for (; first < world->sphere_count; first += 32) {
     const Sphere& mine = shared_spheres[min(first + thread() % 32, world->sphere_count - 1)];
-    const bool reaches = may_hold(mine, component_min(component_max(mine.center, low), high));
-    if (const auto lanes = __ballot_sync(all_lanes, reaches)) return first + __ffsll(lanes) - 1;
+    const bool hit = may_hold(mine, component_min(component_max(mine.center, box.low), box.high));
+    if (const auto lanes = __ballot_sync(all_lanes, hit)) return first + __ffsll(lanes) - 1;
   }
   return first;
 }
@@ -48,20 +46,14 @@ __device__ __forceinline__ void move(Patch<Particle>& patch, const Patch<Vec3>& 
   if (__builtin_expect(!touches && world->sphere_count <= 1, 1)) return;
 #pragma unroll 1
   for (int n = 0; n < world->sphere_count; touches = may_touch(spheres[n])) {
-    if (touches) {
+    if (touches)
       for_each_in_patch([&](int x, int y) {
         Particle& p = patch.at[y][x];
         p = push_out(p, rest(x, y), spheres[n], inverse_mass.at[y][x] > 0);
       });
-    }
     if (world->sphere_count - ++n > 3) {  // Fewer are quicker to try than to cull.
-      Vec3 low = position(0, 0);
-      Vec3 high = low;
-      for_each_in_patch([&](int x, int y) {
-        low = component_min(low, position(x, y));
-        high = component_max(high, position(x, y));
-      });
-      n = next_sphere(n, low, high);
+      const auto box = [&](int x, int y) { return Box{position(x, y), position(x, y)}; };
+      n = next_sphere(n, box(0, 0) + box(1, 0) + box(0, 1) + box(1, 1));
     }
     if (n >= world->sphere_count) return;
   }

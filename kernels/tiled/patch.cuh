@@ -14,33 +14,37 @@ struct alignas(16) Patch {
   T at[2][2];  // [y][x]
 };
 
-template <class Visit>
-__device__ __forceinline__ void for_each_in_patch(Visit visit) {
+__device__ __forceinline__ void for_each_in_patch(auto visit) {
 #pragma unroll
   for (int n = 0; n < 4; ++n) visit(n % 2, n / 2);
 }
 
-/// One row of a patch, aligned for the widest loads and stores.
+/// A pitched array, seen as patches.
 template <class T>
-struct alignas(2 * alignof(T)) Pair {
-  T left, right;
+struct Patches {
+  struct alignas(2 * alignof(T)) Pair {  // aligned for the widest loads and stores
+    T left, right;
+  };
+  T* array;
+  int pitch, stride = 2 * pitch;  // from one row to the next, of particles and of patches
+
+  [[nodiscard]] __device__ Patch<T> load(int x, int y) const {
+    const auto* first = row(reinterpret_cast<Pair*>(array), stride, y) + x;
+    const Pair both[] = {*first, *row(first, pitch, 1)};
+    return {{{both[0].left, both[0].right}, {both[1].left, both[1].right}}};
+  }
+  __device__ void store(int x, int y, const Patch<T>& patch) const {
+    auto* first = row(reinterpret_cast<Pair*>(array), stride, y) + x;
+    for (int n = 0; n < 2; ++n) *row(first, pitch, n) = {patch.at[n][0], patch.at[n][1]};
+  }
 };
 
-template <class T>
-__device__ Patch<T> load(const T& first, int pitch) {
-  const Pair<T> upper = reinterpret_cast<const Pair<T>&>(first);
-  const Pair<T> lower = *row(reinterpret_cast<const Pair<T>*>(&first), pitch, 1);
-  return {{{upper.left, upper.right}, {lower.left, lower.right}}};
-}
-
-__device__ inline void store(Particle& first, int pitch, const Patch<Particle>& patch) {
-  for (int y = 0; y < 2; ++y)
-    *row(reinterpret_cast<Pair<Particle>*>(&first), pitch, y) = {patch.at[y][0], patch.at[y][1]};
-}
+__device__ inline Patches<Particle> patches(Particle* all) { return {all, grid->particle_pitch}; }
+__device__ inline Patches<float> patches(float* all) { return {all, grid->inverse_mass_pitch}; }
 
 /// Applies a function, such as a warp shuffle, to each float of a struct.
-template <class T, class Function>
-__device__ T each_float(T value, Function function) {
+template <class T>
+__device__ T each_float(T value, auto function) {
   for (float& x : reinterpret_cast<float (&)[sizeof(T) / sizeof(float)]>(value)) x = function(x);
   return value;
 }
@@ -50,12 +54,9 @@ __device__ inline Patch<Vec3> operator+(Patch<Vec3> a, const Patch<Vec3>& b) {
   return a;
 }
 
-template <class T>
-using Square = Patch<Patch<T>>;  // 2 x 2 patches
-
-/// Of the springs whose bounding box starts in the first patch, which starts at particle (i, j).
-__device__ __forceinline__ Square<Vec3> spring_forces(const Square<Particle>& now, int i, int j) {
-  Square<Vec3> forces{};
+/// On 2 x 2 patches, of the springs whose bounding box starts in the first, at particle (i, j).
+__device__ __forceinline__ auto spring_forces(const Patch<Patch<Particle>>& now, int i, int j) {
+  Patch<Patch<Vec3>> forces{};
   auto at = [](auto& all, int x, int y) -> auto& { return all.at[y / 2][x / 2].at[y % 2][x % 2]; };
   for_each_in_patch([&](int x, int top) {
     for_each_spring(*material, grid->spacing, [&](Spring spring) {

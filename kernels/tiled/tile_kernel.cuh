@@ -1,11 +1,10 @@
-// For small and narrow sheets: a block keeps its tile in shared memory. It updates that in place,
-// row by row and a patch for each thread at a time, as a patch reads only those that come later.
+// For sheets that fit in the GPU's shared memory: each block keeps a tile there, and exchanges only
+// its halo. It updates the tile in place and row by row, as a patch reads only those that follow.
 #pragma once
 
+#include "kernels/tiled/mailbox.cuh"
 #include "kernels/tiled/move.cuh"
-#include "kernels/tiled/scheduler.cuh"
-
-#include <cuda_pipeline.h>
+#include "kernels/tiled/plan.cuh"
 
 namespace cloth {
 
@@ -15,85 +14,92 @@ struct Reactions {
   Vec3 diagonal;
 };
 
-/// Shared memory holds a ring buffer of reactions, a slot of zeros, the tile, and a row of patches
-/// and a slot to spare: the last patches read past the tile, where anything finite will do.
+/// Shared memory holds a ring buffer of reactions, a slot of zeros, the tile, a row and a slot that
+/// the last patches read (anything finite will do), and a list of the halo's patches.
 extern __shared__ Reactions ring[];
-__host__ __device__ inline int ring_size(Tiling t) { return t.threads + t.across + 1; }
-__host__ __device__ inline int tile_pitch(Tiling t) {
-  return t.across * int{sizeof(Pair<Particle>)};
-}
-__host__ __device__ inline int shared_bytes(Tiling t) {
-  return (ring_size(t) + 2) * int{sizeof(Reactions)} + 2 * (t.down + 1) * tile_pitch(t);
-}
+struct TilePlan : Plan {
+  int slots = threads + across + 1;
+  int pitch = across * int{2 * sizeof(Particle)};
+  int stride = 2 * pitch + (-(pitch + (tiles.x > 1 ? 48 : 0)) & 127);  // against bank conflicts
+  int list = (slots + 2) * int{sizeof(Reactions)} + (down + 1) * stride;
+  int bytes = list + across * down * int{sizeof(int)};
+};
 
-/// Steps the interior and `halo` particles around it. The last step, with 0, stores to the sheet.
-__device__ __forceinline__ void step_tile(Particle* tile, Tiling tiling, const Job& job, int halo,
-                                          const float* inverse_masses) {
-  // The patches above and to the left take part too, for their reactions.
-  const int left = max(job.cols.interior_begin - halo - 2, 0);
-  const int top = max(job.rows.interior_begin - halo - 2, 0);
-  const int width = (min(job.cols.interior_end + halo, grid->cols) - left + 1) >> 1;
-  const int count = width * ((min(job.rows.interior_end + halo, grid->rows) - top + 1) >> 1);
-  const int pitch = tile_pitch(tiling);
-  const unsigned slots = ring_size(tiling);
+/// A block steps `height` rows at a time, and each thread keeps to one column.
+struct Tile : TilePlan {
+  Extent cols{static_cast<int>(blockIdx.x), across, steps, sheet.x};
+  Extent rows{static_cast<int>(blockIdx.y), down, steps, sheet.y};
+  Patches<Particle> shared{reinterpret_cast<Particle*>(ring + slots + 1), pitch, stride};
+  int width = min(cols.high, cols.size), height = threads / width;
+  int x = thread() % width, y = thread() < width * height ? thread() / width : rows.size;
+};
+
+/// Calls `keep(y, patch)` with each result. The halo's last column and row are only read, and each
+/// step leaves out another row at each end, which is stale by then. The shuffle prevents a spill.
+__device__ __forceinline__ void step_tile(Tile t, int step, float* inverse_masses, auto keep) {
+  const int top = max(t.rows.low + step, 0);
+  const int bottom = __shfl_sync(all_lanes, min(t.rows.high - step, t.rows.size), 0);
   unsigned slot = thread();
-#pragma unroll 1
-  for (int first = 0; first < count; first += tiling.threads) {
-    const bool has_patch = first + thread() < count;
-    const auto [x, y] = divide(min(first + thread(), count - 1), width);
-    const int i = left + 2 * x;
-    const int j = top + 2 * y;
-    Particle* own = row(tile, pitch, j - job.rows.begin) + (i - job.cols.begin);
-    const auto inverse_mass = load(inverse_mass_at(inverse_masses, i, j), grid->inverse_mass_pitch);
-    __pipeline_wait_prior(0);
+  for (int to_go = bottom - top; to_go > 0; to_go -= t.height) {
+    const int y = bottom - max(to_go - t.y, 1);
+    const int2 on_sheet{t.cols.begin + t.x, t.rows.begin + y};
+    const Patch<float> inverse_mass = patches(inverse_masses).load(on_sheet.x, on_sheet.y);
     __syncthreads();  // The tile is up to date, and the slots to be written have been read.
-    if (!__any_sync(all_lanes, has_patch)) {
+    if (!__any_sync(all_lanes, t.y < to_go)) {
       __barrier_sync(1);  // Unlike __syncthreads(), this may be reached in two places.
       continue;
     }
-    const Particle* below = row(own, pitch, 2);
-    Square<Particle> now{{{load(own[0], pitch), load(own[2], pitch)},
-                          {load(below[0], pitch), load(below[2], pitch)}}};
-    const Square<Vec3> forces = spring_forces(now, i, j);
+    Patch<Patch<Particle>> now{{{t.shared.load(t.x, y), t.shared.load(t.x + 1, y)},
+                                {t.shared.load(t.x, y + 1), t.shared.load(t.x + 1, y + 1)}}};
+    const Patch<Patch<Vec3>> forces = spring_forces(now, 2 * on_sheet.x, 2 * on_sheet.y);
     ring[slot] = {forces.at[0][1], forces.at[1][0], forces.at[1][1].at[0][0]};
     const auto back = [&](bool exists, int by) -> const Reactions& {  // min() is a quick % slots
-      return ring[exists ? min(slot - by, slot - by + slots) : slots];
+      return ring[exists ? min(slot - by, slot - by + t.slots) : t.slots];
     };
     __barrier_sync(1);
-    Patch<Vec3> force = forces.at[0][0] + back(x > 0, 1).right + back(y > 0, width).below;
-    force.at[0][0] = force.at[0][0] + back(x > 0 && y > 0, width + 1).diagonal;
-    move(now.at[0][0], force, inverse_mass, i, j);
-    if (has_patch && halo > 0) store(*own, pitch, now.at[0][0]);
-    if (has_patch && halo == 0 && i >= job.cols.interior_begin && j >= job.rows.interior_begin)
-      store(particle_at(job.to, i, j), grid->particle_pitch, now.at[0][0]);
-    slot = min(slot + tiling.threads, slot + tiling.threads - slots);
+    Patch<Vec3> force = forces.at[0][0] + back(t.x > 0, 1).right + back(y > top, t.width).below;
+    force.at[0][0] = force.at[0][0] + back(t.x > 0 && y > top, t.width + 1).diagonal;
+    move(now.at[0][0], force, inverse_mass, 2 * on_sheet.x, 2 * on_sheet.y);
+    if (t.y < to_go) keep(y, now.at[0][0]);
+    slot = min(slot + t.width * t.height, slot + t.width * t.height - t.slots);
     __syncwarp();  // Else the compiler allows for divergence, which slows every vote and shuffle.
   }
 }
 
-static __global__ void __launch_bounds__(512, 1) tile_kernel(Sheet sheet, TileScheduler scheduler) {
-  const Tiling tiling = scheduler.tiling;
-  auto* tile = reinterpret_cast<float4*>(ring + ring_size(tiling) + 1);
-  for (int n = thread(); n < shared_bytes(tiling) / 16; n += tiling.threads)
-    reinterpret_cast<float4*>(ring)[n] = {};
+template <int threads_per_sm>  // Fewer get more registers each.
+__global__ void __launch_bounds__(threads_per_sm, 1)
+    tile_kernel(Sheet sheet, TilePlan plan, Mailbox* mail) {
+  const Tile t{plan};
+  const auto depth = [&](int x, int y) { return min(t.cols.depth(x), t.rows.depth(y)); };
+  auto* halo = reinterpret_cast<int*>(ring) + t.list / 4;  // first its size, and then y << 16 | x
+  for (int n = thread(); n <= t.list / 4; n += t.threads) reinterpret_cast<int*>(ring)[n] = 0;
   copy_spheres();
-  scheduler.run(sheet, [&](const Job& job) {
-    // The copy is in chunks of 16 bytes, three to a pair of particles.
-    const int chunks = (job.cols.end - job.cols.begin + 1) / 2 * 3;
-    const int rows = (job.rows.end - job.rows.begin + 1) & ~1;
-    auto* from = reinterpret_cast<float4*>(&particle_at(job.from, job.cols.begin, job.rows.begin));
-    scheduler.wait_for_neighbours(job);
-#pragma unroll 4
-    for (int n = thread(); n < chunks * rows; n += tiling.threads) {
-      const auto [x, y] = divide(n, chunks);
-      __pipeline_memcpy_async(row(tile, tile_pitch(tiling), y) + x,
-                              row(from, grid->particle_pitch, y) + x, sizeof(float4));
+  __syncthreads();
+  for (int n = thread(); n < t.cols.size * t.rows.size; n += t.threads) {
+    const auto [x, y] = int2{n % t.cols.size, n / t.cols.size};
+    t.shared.store(x, y, patches(sheet.particles).load(t.cols.begin + x, t.rows.begin + y));
+    if (depth(x, y) < 0) halo[atomicAdd(halo, 1) + 1] = y << 16 | x;
+  }
+  for (int pass = 1; pass <= t.passes; ++pass) {
+    // Odd and even passes have a slot each. No block gets further than that ahead of a neighbour.
+    const auto slot = [&](int x, int y) { return (2 * y + (pass & 1)) * t.sheet.x + x; };
+    for (int step = 0; step < t.steps; ++step)
+      step_tile(t, step, sheet.inverse_mass, [&](int y, const Patch<Particle>& now) {
+        const int d = step == t.steps - 1 ? depth(t.x, y) : INT_MAX;
+        if (in_range(d, t.steps)) send(mail, slot(t.cols.begin + t.x, t.rows.begin + y), pass, now);
+        if (d >= 0) t.shared.store(t.x, y, now);
+      });
+    for (int n = t.threads - thread(), size = *halo; n <= size;
+         n += t.threads) {  // The idle warps go first.
+      const auto [x, y] = int2{halo[n] & 0xFFFF, halo[n] >> 16};
+      t.shared.store(x, y, receive(mail, slot(t.cols.begin + x, t.rows.begin + y), pass));
     }
-    __pipeline_commit();
-#pragma unroll 1
-    for (int halo = 2 * (tiling.steps - 1); halo >= 0; halo -= 2)
-      step_tile(reinterpret_cast<Particle*>(tile), tiling, job, halo, sheet.inverse_mass);
-  });
+    __syncwarp();
+  }
+  __syncthreads();
+  for (int y = t.y; y < t.rows.size; y += t.height)
+    if (depth(t.x, y) >= 0)
+      patches(sheet.spare).store(t.cols.begin + t.x, t.rows.begin + y, t.shared.load(t.x, y));
 }
 
 }  // namespace cloth

@@ -23,34 +23,31 @@ int device_attribute(cudaDeviceAttr attribute) {
 
 int divide_up(int n, int by) { return (n + by - 1) / by; }
 
-// Along one side of the sheet. None if the tile is too short for its halo.
-int tiles_along(int particles, int patches, int steps) {
-  if (2 * patches >= particles) return 1;
-  return patches < 3 * steps ? 0 : divide_up(particles - 4 * steps, 2 * (patches - 2 * steps));
+TilePlan plan_for(int cols, int rows, Tiling t) {
+  const auto tiles = [&](int sheet, int tile) {  // none if the tile is too short for its halo
+    if (tile >= sheet) return 1;
+    return tile < 3 * t.steps ? 0 : divide_up(sheet - 2 * t.steps, tile - 2 * t.steps);
+  };
+  const int2 sheet{divide_up(cols, 2), divide_up(rows, 2)};
+  return {{t, sheet, {tiles(sheet.x, t.across), tiles(sheet.y, t.down)}}};
 }
 
-TileScheduler scheduler_for(int cols, int rows, Tiling t) {
-  return {t, tiles_along(cols, t.across, t.steps), tiles_along(rows, t.down, t.steps)};
-}
-
-// Microseconds a step, fitted on an H200. A few more tiles than resident blocks cost nothing, as
-// they fill the waits.
-double estimate(const TileScheduler& plan, int sms, int sm_bytes) {
-  const Tiling t = plan.tiling;
-  const double tiles_per_sm = static_cast<double>(plan.tiles()) / sms;
-  if (plan.tiles() == 0) return INFINITY;
-  if (t.marches()) return 1.03 * t.down * std::max(tiles_per_sm / 8, 1.48);
-  const int block_bytes = shared_bytes(t) + 3200;  // with the spheres, and the driver's share
-  const int fit = std::min(512 / t.threads, sm_bytes / block_bytes);
-  if (fit == 0) return INFINITY;
-  const int resident = std::min(divide_up(plan.tiles(), sms), fit);
-  double job = 1.4 + 0.004 * t.across * t.down;
-  for (int stale = 1; stale < 2 * t.steps; stale += 2) {  // patches that each step leaves out
-    const int patches =
-        (t.across - (plan.across > 1 ? stale : 0)) * (t.down - (plan.down > 1 ? stale : 0));
-    job += 0.4 * divide_up(patches, t.threads) + 0.139 * resident * divide_up(patches, 32);
+// Microseconds a step, fitted on an H200. Infinite if the tiling cannot run.
+double estimate(const TilePlan& t, int sms, int sm_bytes) {
+  const double per_sm = 1.0 * t.tiles.x * t.tiles.y / sms;
+  if (per_sm == 0) return INFINITY;
+  if (t.marches() && t.tiles.y > 1) return 0.14 * t.down * std::max(per_sm, 10.2);
+  if (t.marches()) return std::max(0.15 * t.down * per_sm, 6.3) + t.down / 400.0;
+  const double blocks = std::ceil(per_sm);  // Each takes 3.3 kB more than it asks for.
+  if (blocks * t.threads > 512 || blocks * (t.bytes + 3300) > sm_bytes) return INFINITY;
+  const int2 cut{t.tiles.x > 1, t.tiles.y > 1};
+  double time = 1 + t.steps * (0.0135 * cut.x * t.down + 0.0034 * cut.y * t.across);  // exchange
+  for (int step = 0; step < t.steps; ++step) {  // barriers, and warps for each of four schedulers
+    const auto [cols, rows] = int2{t.across - cut.x, t.down - cut.y * (2 * step + 1)};
+    time += 0.32 * divide_up(rows, t.threads / cols);
+    time += 0.573 * std::ceil(blocks * divide_up(cols * rows, 32) / 4);
   }
-  return job * std::max(tiles_per_sm / resident, 1.125) / t.steps;
+  return time / t.steps;
 }
 
 }  // namespace
@@ -59,47 +56,46 @@ std::optional<Tiling> fastest_tiling(int cols, int rows) {
   if (device_attribute(cudaDevAttrCooperativeLaunch) == 0) return {};
   const int sms = device_attribute(cudaDevAttrMultiProcessorCount);
   const int sm_bytes = device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
-  std::pair<double, std::optional<Tiling>> best{INFINITY, {}};
+  std::pair<double, std::optional<Tiling>> best{DBL_MAX, {}};
   const auto consider = [&](Tiling tiling) {
-    const double time = estimate(scheduler_for(cols, rows, tiling), sms, sm_bytes);
-    if (time < best.first) best = {time, tiling};
+    const double time = estimate(plan_for(cols, rows, tiling), sms, sm_bytes);
+    if (time <= best.first) best = {time, tiling};
   };
   for (int down = 1; down <= divide_up(rows, 2); ++down) {
     consider({2, 32, down, 32});
-    for (const int threads : {64, 96, 128, 192, 256, 384, 512}) {
-      for (int across = std::min(divide_up(cols, 2), 4 * threads / down); across > 0; --across)
-        for (const int steps : {2, 3, 4, 6}) consider({steps, across, down, threads});
+    for (const int threads : {512, 384, 256, 128}) {
+      for (int across = std::min({divide_up(cols, 2), threads, 2000 / down}); across > 0; --across)
+        for (const int steps : {1, 2, 3}) consider({steps, across, down, threads});
     }
   }
   return best.second;
 }
 
 std::size_t workspace_bytes(int cols, int rows, Tiling tiling) {
-  return scheduler_for(cols, rows, tiling).counter_bytes();
+  if (tiling.marches()) return (max_jobs + 1) * sizeof(Counter);
+  return divide_up(2 * divide_up(cols, 2) * divide_up(rows, 2), 32) * sizeof(Mailbox);
 }
 
 void step_tiled(Sheet& sheet, std::int64_t steps, Tiling tiling, void* workspace,
                 cudaStream_t stream) {
-  TileScheduler scheduler = scheduler_for(sheet.cols, sheet.rows, tiling);
-  scheduler.counters = static_cast<Counter*>(workspace);
-  const auto kernel = tiling.marches() ? march_kernel : tile_kernel;
-  const int bytes = tiling.marches() ? 0 : shared_bytes(tiling);
-  int per_sm = 0;
+  TilePlan plan = plan_for(sheet.cols, sheet.rows, tiling);
+  const bool marches = tiling.marches();
+  const int sms = device_attribute(cudaDevAttrMultiProcessorCount);
+  const bool few = divide_up(plan.tiles.x * plan.tiles.y, sms) * tiling.threads <= 384;
+  const void* kernel = reinterpret_cast<void*>(few ? tile_kernel<384> : tile_kernel<512>);
+  if (marches) kernel = reinterpret_cast<void*>(march_kernel);
+  const dim3 blocks = marches ? dim3(8 * sms) : dim3(plan.tiles.x, plan.tiles.y);
+  const int bytes = marches ? 0 : plan.bytes;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, kernel, tiling.threads, bytes));
-  const int blocks =
-      std::min(scheduler.tiles(), per_sm * device_attribute(cudaDevAttrMultiProcessorCount));
   // A launch is kept to about 20 ms of an H100, as a display's watchdog stops one that is long.
-  const int most_steps = 2'000'000'000 / (sheet.cols * sheet.rows + 200'000);
-  const int most_passes = std::min(most_steps / tiling.steps, max_dividend / scheduler.tiles());
-
-  for (; steps >= tiling.steps; steps -= std::int64_t{scheduler.passes} * tiling.steps) {
-    scheduler.passes = static_cast<int>(std::min<std::int64_t>(steps / tiling.steps, most_passes));
-    void* arguments[] = {&sheet, &scheduler};
-    check(cudaMemsetAsync(workspace, 0, scheduler.counter_bytes(), stream));
-    check(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), blocks, tiling.threads,
-                                      arguments, bytes, stream));
-    if (scheduler.passes % 2 != 0) std::swap(sheet.particles, sheet.spare);
+  int most_passes = 2'000'000'000 / (sheet.cols * sheet.rows + 200'000) / tiling.steps;
+  if (marches) most_passes = std::min(most_passes, max_jobs / (plan.tiles.x * plan.tiles.y));
+  for (; steps >= tiling.steps; steps -= std::int64_t{plan.passes} * tiling.steps) {
+    plan.passes = static_cast<int>(std::min<std::int64_t>(steps / tiling.steps, most_passes));
+    void* arguments[] = {&sheet, &plan, static_cast<void*>(&workspace)};
+    check(cudaMemsetAsync(workspace, 0, workspace_bytes(sheet.cols, sheet.rows, tiling), stream));
+    check(cudaLaunchCooperativeKernel(kernel, blocks, tiling.threads, arguments, bytes, stream));
+    if (!marches || plan.passes % 2 != 0) std::swap(sheet.particles, sheet.spare);
   }
   for (; steps > 0; --steps) step(sheet, stream);
 }

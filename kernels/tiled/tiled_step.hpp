@@ -1,6 +1,6 @@
-// The fast step; read ../step.cu first. This is the same stencil with temporal blocking: a block
-// loads a tile and its halo, takes several time steps and stores the interior, which divides the
-// memory traffic. Its kernels are persistent: one launch makes many such passes over the sheet.
+// The fast step; read ../step.cu first. This is the same stencil with temporal blocking: in a pass,
+// a tile and its halo take several time steps on the chip, which divides the memory traffic. The
+// kernels are persistent: one launch makes many passes over the sheet.
 #pragma once
 
 #include "kernels/kernels.hpp"
@@ -16,9 +16,9 @@ namespace cloth {
 struct Tiling {
   int steps;         // in one pass; they divide 12
   int across, down;  // with the halo
-  int threads;       // whole warps
+  int threads;       // whole warps; at least `across`
 
-  /// One warp means march_kernel, which takes two steps and is 32 across.
+  /// One warp means march_kernel, with two steps and 32 across. tile_kernel's must all be resident.
   [[nodiscard]] bool marches() const { return threads == 32; }
 };
 
