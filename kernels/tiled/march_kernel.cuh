@@ -1,6 +1,6 @@
 // For large sheets: a warp marches down its tile with a patch in each lane, and everything in
-// registers. The second time step follows a row of patches behind the first, as a pipeline. A third
-// step would overflow the instruction cache.
+// registers. The second time step runs one row of patches behind the first, as a pipeline. A third
+// would overflow the instruction cache.
 #pragma once
 
 #include "kernels/tiled/move.cuh"
@@ -30,7 +30,7 @@ __device__ __forceinline__ Row step_row(Row own, Row below, Patch<Vec3>& from_ab
   return own;
 }
 
-/// Each job counts its stored rows, in a sector of its own. One more counts the jobs taken.
+/// The next row that a job will store, or INT_MAX; padded to a sector. One more deals out the jobs.
 using Counter = cuda::atomic<int, cuda::thread_scope_device>[8];
 inline constexpr int max_jobs = 1 << 18;
 
@@ -45,7 +45,7 @@ struct Job : Plan {
   int2 near{x - 1 + thread() % 3, y - 1 + thread() / 3};  // Nine lanes watch a tile each.
   bool watches = pass > 0 && thread() < 9 && in_range(near.x, tiles.x) && in_range(near.y, tiles.y);
   int watched = ((pass - 1) * tiles.y + near.y) * tiles.x + near.x, seen = watches ? 0 : INT_MAX;
-  /// A report costs a fence, so they are as few as the rows between one pass and the next allow.
+  /// A report costs a fence, so there are only three in the rows by which one pass trails the last.
   int period = max(sheet.y * tiles.x / static_cast<int>(gridDim.x) / 3, 1), due = period;
 
   __device__ void wait_for(int row) {
@@ -53,10 +53,10 @@ struct Job : Plan {
       if (seen != INT_MAX) seen = counters[watched]->load(cuda::memory_order_acquire);
     __syncwarp();
   }
-  __device__ void report(int rows_stored) {
+  __device__ void report(int next_row) {
     __syncwarp();  // After this, one lane's release publishes the whole warp's stores.
-    if (--due > 0 && rows_stored != INT_MAX) return;
-    if (thread() == 0) counters[number]->store(rows_stored, cuda::memory_order_release);
+    if (--due > 0 && next_row != INT_MAX) return;
+    if (thread() == 0) counters[number]->store(next_row, cuda::memory_order_release);
     due = period;
   }
 };

@@ -14,7 +14,7 @@ struct Plan : Tiling {
 struct Extent {
   int n, length, halo, sheet;
   int begin = n * (length - 2 * halo), size = min(length, sheet - begin);
-  /// The halo's outer edges, counted from `begin`. At the sheet's edge they are out of reach.
+  /// The first and last index in the tile, pushed outwards at the sheet's edge, which has no halo.
   int low = n > 0 ? 0 : -2 * halo, high = size - 1 + (begin + size < sheet ? 0 : 2 * halo);
 
   /// Negative in the tile's halo. From 0 to below `halo`, it is in a neighbour's.

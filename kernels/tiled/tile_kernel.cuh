@@ -1,5 +1,5 @@
 // For sheets that fit in the GPU's shared memory: each block keeps a tile there, and exchanges only
-// its halo. It updates the tile in place and row by row, as a patch reads only those that follow.
+// its halo. It steps the tile in place, row by row, as a patch reads only to its right and below.
 #pragma once
 
 #include "kernels/tiled/mailbox.cuh"
@@ -25,7 +25,7 @@ struct TilePlan : Plan {
   int bytes = list + across * down * int{sizeof(int)};
 };
 
-/// A block steps `height` rows at a time, and each thread keeps to one column.
+/// A block steps `height` rows at a time, with a thread at each (x, y). Spare ones are off the end.
 struct Tile : TilePlan {
   Extent cols{static_cast<int>(blockIdx.x), across, steps, sheet.x};
   Extent rows{static_cast<int>(blockIdx.y), down, steps, sheet.y};
@@ -35,7 +35,7 @@ struct Tile : TilePlan {
 };
 
 /// Calls `keep(y, patch)` with each result. The halo's last column and row are only read, and each
-/// step leaves out another row at each end, which is stale by then. The shuffle prevents a spill.
+/// step leaves out another row at each end, by then stale. The no-op shuffle saves registers.
 __device__ __forceinline__ void step_tile(Tile t, int step, float* inverse_masses, auto keep) {
   const int top = max(t.rows.low + step, 0);
   const int bottom = __shfl_sync(all_lanes, min(t.rows.high - step, t.rows.size), 0);
@@ -46,7 +46,7 @@ __device__ __forceinline__ void step_tile(Tile t, int step, float* inverse_masse
     const Patch<float> inverse_mass = patches(inverse_masses).load(on_sheet.x, on_sheet.y);
     __syncthreads();  // The tile is up to date, and the slots to be written have been read.
     if (!__any_sync(all_lanes, t.y < to_go)) {
-      __barrier_sync(1);  // Unlike __syncthreads(), this may be reached in two places.
+      __barrier_sync(1);  // Pairs with the one below, which a __syncthreads() may not do.
       continue;
     }
     Patch<Patch<Particle>> now{{{t.shared.load(t.x, y), t.shared.load(t.x + 1, y)},
@@ -81,18 +81,18 @@ __global__ void __launch_bounds__(threads_per_sm, 1)
     if (depth(x, y) < 0) halo[atomicAdd(halo, 1) + 1] = y << 16 | x;
   }
   for (int pass = 1; pass <= t.passes; ++pass) {
-    // Odd and even passes have a slot each. No block gets further than that ahead of a neighbour.
-    const auto slot = [&](int x, int y) { return (2 * y + (pass & 1)) * t.sheet.x + x; };
+    // Odd and even passes have their own places, as a block can be one pass ahead of a neighbour.
+    const auto place = [&](int x, int y) { return (2 * y + (pass & 1)) * t.sheet.x + x; };
     for (int step = 0; step < t.steps; ++step)
-      step_tile(t, step, sheet.inverse_mass, [&](int y, const Patch<Particle>& now) {
+      step_tile(t, step, sheet.inverse_mass, [&](int y, const Patch<Particle>& p) {
         const int d = step == t.steps - 1 ? depth(t.x, y) : INT_MAX;
-        if (in_range(d, t.steps)) send(mail, slot(t.cols.begin + t.x, t.rows.begin + y), pass, now);
-        if (d >= 0) t.shared.store(t.x, y, now);
+        if (in_range(d, t.steps)) send(mail, place(t.cols.begin + t.x, t.rows.begin + y), pass, p);
+        if (d >= 0) t.shared.store(t.x, y, p);
       });
-    for (int n = t.threads - thread(), size = *halo; n <= size;
-         n += t.threads) {  // The idle warps go first.
+    // From the last thread down, as the last warps are the likeliest to be idle.
+    for (int n = t.threads - thread(), size = *halo; n <= size; n += t.threads) {
       const auto [x, y] = int2{halo[n] & 0xFFFF, halo[n] >> 16};
-      t.shared.store(x, y, receive(mail, slot(t.cols.begin + x, t.rows.begin + y), pass));
+      t.shared.store(x, y, receive(mail, place(t.cols.begin + x, t.rows.begin + y), pass));
     }
     __syncwarp();
   }

@@ -38,8 +38,9 @@ double estimate(const TilePlan& t, int sms, int sm_bytes) {
   if (per_sm == 0) return INFINITY;
   if (t.marches() && t.tiles.y > 1) return 0.14 * t.down * std::max(per_sm, 10.2);
   if (t.marches()) return std::max(0.15 * t.down * per_sm, 6.3) + t.down / 400.0;
-  const double blocks = std::ceil(per_sm);  // Each takes 3.3 kB more than it asks for.
-  if (blocks * t.threads > 512 || blocks * (t.bytes + 3300) > sm_bytes) return INFINITY;
+  const double blocks = std::ceil(per_sm);
+  const int bytes = t.bytes + int{max_spheres * sizeof(Sphere)} + 1252;  // with the driver's share
+  if (blocks * t.threads > 512 || blocks * bytes > sm_bytes) return INFINITY;
   const int2 cut{t.tiles.x > 1, t.tiles.y > 1};
   double time = 1 + t.steps * (0.0135 * cut.x * t.down + 0.0034 * cut.y * t.across);  // exchange
   for (int step = 0; step < t.steps; ++step) {  // barriers, and warps for each of four schedulers
@@ -63,7 +64,7 @@ std::optional<Tiling> fastest_tiling(int cols, int rows) {
   };
   for (int down = 1; down <= divide_up(rows, 2); ++down) {
     consider({2, 32, down, 32});
-    for (const int threads : {512, 384, 256, 128}) {
+    for (const int threads : {512, 384, 256, 128}) {  // No multiprocessor holds over 2000 patches.
       for (int across = std::min({divide_up(cols, 2), threads, 2000 / down}); across > 0; --across)
         for (const int steps : {1, 2, 3}) consider({steps, across, down, threads});
     }
@@ -79,23 +80,22 @@ std::size_t workspace_bytes(int cols, int rows, Tiling tiling) {
 void step_tiled(Sheet& sheet, std::int64_t steps, Tiling tiling, void* workspace,
                 cudaStream_t stream) {
   TilePlan plan = plan_for(sheet.cols, sheet.rows, tiling);
-  const bool marches = tiling.marches();
   const int sms = device_attribute(cudaDevAttrMultiProcessorCount);
   const bool few = divide_up(plan.tiles.x * plan.tiles.y, sms) * tiling.threads <= 384;
   const void* kernel = reinterpret_cast<void*>(few ? tile_kernel<384> : tile_kernel<512>);
-  if (marches) kernel = reinterpret_cast<void*>(march_kernel);
-  const dim3 blocks = marches ? dim3(8 * sms) : dim3(plan.tiles.x, plan.tiles.y);
-  const int bytes = marches ? 0 : plan.bytes;
+  if (plan.marches()) kernel = reinterpret_cast<void*>(march_kernel);  // reads only the Plan
+  const dim3 blocks = plan.marches() ? dim3(8 * sms) : dim3(plan.tiles.x, plan.tiles.y);
+  const int bytes = plan.marches() ? 0 : plan.bytes;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   // A launch is kept to about 20 ms of an H100, as a display's watchdog stops one that is long.
   int most_passes = 2'000'000'000 / (sheet.cols * sheet.rows + 200'000) / tiling.steps;
-  if (marches) most_passes = std::min(most_passes, max_jobs / (plan.tiles.x * plan.tiles.y));
+  if (plan.marches()) most_passes = std::min(most_passes, max_jobs / (plan.tiles.x * plan.tiles.y));
   for (; steps >= tiling.steps; steps -= std::int64_t{plan.passes} * tiling.steps) {
     plan.passes = static_cast<int>(std::min<std::int64_t>(steps / tiling.steps, most_passes));
     void* arguments[] = {&sheet, &plan, static_cast<void*>(&workspace)};
     check(cudaMemsetAsync(workspace, 0, workspace_bytes(sheet.cols, sheet.rows, tiling), stream));
     check(cudaLaunchCooperativeKernel(kernel, blocks, tiling.threads, arguments, bytes, stream));
-    if (!marches || plan.passes % 2 != 0) std::swap(sheet.particles, sheet.spare);
+    if (!plan.marches() || plan.passes % 2 != 0) std::swap(sheet.particles, sheet.spare);
   }
   for (; steps > 0; --steps) step(sheet, stream);
 }

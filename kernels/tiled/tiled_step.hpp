@@ -14,11 +14,11 @@ namespace cloth {
 /// Lengths are in patches of 2 x 2 particles. The stencil's radius is one patch, so the halo is
 /// `steps` wide, except at the sheet's edge. A tile must be three halos long, or span the sheet.
 struct Tiling {
-  int steps;         // in one pass; they divide 12
+  int steps;         // in one pass; they divide the host's batches of 120
   int across, down;  // with the halo
   int threads;       // whole warps; at least `across`
 
-  /// One warp means march_kernel, with two steps and 32 across. tile_kernel's must all be resident.
+  /// One warp means march_kernel: 2 steps, 32 across, 2^18 tiles at most. Else all stay on chip.
   [[nodiscard]] bool marches() const { return threads == 32; }
 };
 
