@@ -182,6 +182,7 @@ TEST_CASE("Long launches of many tiles give the same bits as short ones", "[gpu]
 }
 
 TEST_CASE("Resident tiles give the same bits however the sheet is cut", "[gpu][unsanitized]") {
+  require_gpu();
   const Scene scene = awkward_scene(133, 91);
   const auto run = [&](Tiling tiling) {
     const auto simulation = start_with_tiling(scene, tiling);
