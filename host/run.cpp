@@ -18,13 +18,14 @@ namespace {
 constexpr std::int64_t least_batch = 120;
 
 // Takes off what all the displacements have in common, which leaves them small, and so precise.
-void follow(Simulation& simulation, Scene& scene, Measurement& now) {
-  const Vec3 by = component_min(component_max({}, now.displacements.low), now.displacements.high);
-  if (dot(by, by) == 0) return;
+// Returns whether that moved the origin.
+bool follow(Simulation& simulation, Scene& scene, const Box& displacements) {
+  const Vec3 by = component_min(component_max({}, displacements.low), displacements.high);
+  if (dot(by, by) == 0) return false;
   scene.frame.origin = scene.frame.position(0, 0, by);
   scene.frame.place_spheres(scene.params);
   simulation.shift_origin(by, scene.frame);
-  now = simulation.measure();
+  return true;
 }
 
 }  // namespace
@@ -55,7 +56,8 @@ Outcome run(Simulation& simulation, Scene& scene) {
     }
     if (done == checkpoint || done == steps) {
       rounding.check(outcome.end, done);
-      follow(simulation, scene, outcome.end);
+      const bool moved = follow(simulation, scene, outcome.end.displacements);
+      if (moved && done == steps) outcome.end = simulation.measure();  // from the final origin
       checkpoint += std::min(checkpoint, 100 * least_batch);
     }
   } while (done < steps);

@@ -5,10 +5,12 @@
 
 namespace cloth {
 
+inline constexpr double default_spacing = 0.01;  // m
+
 struct Grid {
   int cols = 128;
   int rows = 128;
-  float spacing = 0.01f;         // m
+  float spacing = static_cast<float>(default_spacing);
   float particle_mass = 0.001f;  // kg
   int particle_pitch = 0;        // bytes from one row of an array to the next
   int inverse_mass_pitch = 0;

@@ -18,7 +18,7 @@ struct Frame {
   };
 
   double3 origin{};
-  double spacing = 0.01;  // the grid's, before rounding
+  double spacing = default_spacing;  // the grid's, before rounding
   std::vector<GivenSphere> spheres;
 
   /// Where particle (i, j) is.

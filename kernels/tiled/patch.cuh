@@ -54,7 +54,7 @@ __device__ inline Patch<Vec3> operator+(Patch<Vec3> a, const Patch<Vec3>& b) {
   return a;
 }
 
-/// The forces on 2 x 2 patches of the springs that start in the first, which is at particle (i, j).
+/// The forces on 2 x 2 patches of the springs whose bounding box starts in the first, at (i, j).
 __device__ __forceinline__ auto spring_forces(const Patch<Patch<Particle>>& now, int i, int j) {
   Patch<Patch<Vec3>> forces{};
   auto at = [](auto& all, int x, int y) -> auto& { return all.at[y / 2][x / 2].at[y % 2][x % 2]; };
